@@ -1,0 +1,1 @@
+"""Find protein-protein interactions that PubMed reports and BioGRID lacks."""

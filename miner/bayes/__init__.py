@@ -1,0 +1,1 @@
+"""Triplets to log-likelihood ratios."""

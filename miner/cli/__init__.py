@@ -1,0 +1,1 @@
+"""The miner command. Only this package prints."""

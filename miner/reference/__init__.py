@@ -1,0 +1,1 @@
+"""BioGRID and NCBI Gene, compiled into gene names and known pairs."""

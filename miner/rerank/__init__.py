@@ -1,0 +1,1 @@
+"""Survivors to evidence: encoder, parser, tree-transformers and H-GAT."""

@@ -1,0 +1,1 @@
+"""Questions that users ask of a store."""

@@ -1,0 +1,1 @@
+"""Entrez, NLM's bulk files and users' files, read into documents."""

@@ -1,0 +1,1 @@
+"""Parquet layers, atomic commits and the DuckDB views over them."""

@@ -1,0 +1,1 @@
+"""Documents to sentences and protein mentions."""

@@ -1,0 +1,1 @@
+"""Labelled corpora, and the training and evaluation of each shipped model."""

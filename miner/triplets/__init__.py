@@ -1,0 +1,1 @@
+"""Mentions to triplets (two proteins and an interaction word) and their features."""
