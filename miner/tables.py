@@ -50,6 +50,59 @@ MENTIONS = pa.schema(
     ]
 )
 
+FEATURES = pa.schema(
+    [
+        _column("interactor", pa.string(), "The interaction word in lower case."),
+        _column("d1", pa.int16(), "Words between the triplet's first two elements."),
+        _column("d2", pa.int16(), "Words between its last two elements."),
+        _column("order", pa.string(), "The word is before, between or after the proteins."),
+        _column("comma", pa.string(), "Whether each of the two gaps holds one: nn, ny, yn or yy."),
+        _column("prep", pa.string(), "The preposition within 3 words after the word, or none."),
+        _column("not", pa.bool_(), "The span holds not, incapable or unable."),
+        _column("which", pa.bool_(), "The span holds which."),
+        _column("but", pa.bool_(), "The span holds but."),
+        _column("breaker", pa.bool_(), "The span holds a word that opens a clause, such as when."),
+        _column("conditional", pa.bool_(), "If or whether stands within 3 words before the span."),
+        _column(
+            "number_of_interactors",
+            pa.string(),
+            "high if the span, widened by 3 words, holds several interaction words; else low.",
+        ),
+    ]
+)
+
+_CLAIM = [
+    _RECORD,
+    _PMID,
+    _column("gene_a", _GENE, "The lower Entrez id."),
+    _column("gene_b", _GENE, "The higher Entrez id."),
+    _column("offset_a", pa.int32(), "start_offset of gene_a's mention."),
+    _column("offset_b", pa.int32(), "start_offset of gene_b's mention."),
+    _column("word", pa.string(), "The interaction word as written."),
+    _column("word_offset", pa.int32(), "Where the word starts in title + ' ' + abstract."),
+    _column("kind", pa.string(), "What the word states: binding, phosphorylation, ..."),
+]
+_BN_LLR = _column("bn_llr", pa.float64(), "The network's calibrated log-likelihood ratio.")
+
+TRIPLETS = pa.schema([*_CLAIM, *FEATURES, _BN_LLR])
+
+EVIDENCE = pa.schema(
+    [
+        *_CLAIM,
+        _column("sentence", pa.string(), "The sentence that holds both mentions."),
+        _column("sentence_offset", pa.int32(), "Where it starts in title + ' ' + abstract."),
+        _column("symbol_a", pa.string(), "Symbol of gene_a."),
+        _column("symbol_b", pa.string(), "Symbol of gene_b."),
+        _column("mention_a", pa.string(), "gene_a's name as written."),
+        _column("mention_b", pa.string(), "gene_b's name as written."),
+        _column("candidates_a", pa.list_(_GENE), "Every plausible reading of mention_a."),
+        _column("candidates_b", pa.list_(_GENE), "Every plausible reading of mention_b."),
+        _BN_LLR,
+        _column("rerank_llr", pa.float64(), "The reranker's ratio; NULL with --no-rerank."),
+        _column("llr", pa.float64(), "The final log-likelihood ratio, from both models."),
+    ]
+)
+
 GENES = pa.schema(
     [
         _column("gene", _GENE, "Entrez id."),

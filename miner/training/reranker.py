@@ -1,0 +1,105 @@
+"""Trains the encoder's upper layers and the pair head, on frozen parses, and calibrates them."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import softplus
+
+from miner.bayes.network import Network
+from miner.rerank.device import autocast
+from miner.rerank.model import Model, Parsed
+from miner.rerank.reranker import Calibration, batch_pairs, score_pairs
+from miner.training.calibration import fit_ratio, true_share
+from miner.training.descent import Schedule, descend
+from miner.training.evaluation import score_relations
+from miner.training.examples import FALSE, Examples
+
+_BATCH_WORDS = 500
+_HEAD_WORDS = 100_000
+# Pairs this far below the gate, in log-likelihood ratio, are still learned from, so that a run
+# with a lower gate meets nothing unfamiliar. The rest would cost more than they teach.
+_GATE_MARGIN = 0.5
+
+
+class _Batch(NamedTuple):
+    parsed: Parsed
+    pairs: Tensor
+    rows: np.ndarray
+
+
+class _BagLoss:
+    """Logistic loss on each false pair, and on the soft maximum of each true relation's pairs.
+
+    A relation's sentences fall in different batches, so the others count with their latest logit.
+    """
+
+    def __init__(self, bags: np.ndarray, first_guess: np.ndarray) -> None:
+        self.bags = bags
+        self.odds = np.exp(first_guess)
+
+    def __call__(self, logits: Tensor, rows: np.ndarray) -> Tensor:
+        self.odds[rows] = logits.detach().double().exp().cpu().numpy()
+        true = self.bags != FALSE
+        totals = np.bincount(self.bags[true], self.odds[true])
+        bags, odds = self.bags[rows], self.odds[rows]
+        # -log σ(log Σ odds) has this gradient in each logit, so a weighted sum stands in for it.
+        pull = np.where(bags == FALSE, 0, odds / totals[bags].clip(1e-300) / (1 + totals[bags]))
+        weights = logits.new_tensor(pull * (1 + odds))
+        losses = torch.where(
+            logits.new_tensor(bags) == FALSE, softplus(logits), weights * softplus(-logits)
+        )
+        return losses.sum()
+
+
+def train_reranker(
+    model: Model,
+    network: Network,
+    training: Examples,
+    held_out: Examples,
+    schedule: Schedule,
+    checkpoint: Path,
+) -> None:
+    candidates = training.survivors(network, _GATE_MARGIN)
+    pool, device = training.with_sentences(candidates), model.encoder.marker.device
+    with torch.no_grad(), autocast(device):
+        batches = [
+            _Batch(model.eval().parse(sentences), pairs.to(device), rows)
+            for sentences, rows, pairs in batch_pairs(pool.sentences, pool.pairs, _BATCH_WORDS)
+        ]
+    loss = _BagLoss(candidates["bag"].to_numpy(), candidates["bn_llr"].to_numpy() - 2)
+    scale = len(batches) / len(candidates)
+
+    survivors = held_out.survivors(network)
+    checked = held_out.with_sentences(survivors)
+    descend(
+        model,
+        "reranker",
+        batches,
+        lambda batch: scale * loss(model(batch.parsed, batch.pairs, _HEAD_WORDS), batch.rows),
+        schedule,
+        checkpoint,
+        report=lambda: (
+            "held out: "
+            + str(
+                score_relations(
+                    held_out, survivors, score_pairs(model, checked.sentences, checked.pairs)
+                )
+            )
+        ),
+    )
+
+
+def calibrate_reranker(model: Model, network: Network, held_out: Examples) -> Calibration:
+    """Fit on survivors, but against the share of true pairs among all candidates.
+
+    The result then counts the gate once, and leaves the prior to be added once.
+    """
+    candidates, survivors = held_out.candidates(network), held_out.survivors(network)
+    share = true_share(candidates["bn_llr"].to_numpy(), candidates["bag"].to_numpy())
+    pool, bags = held_out.with_sentences(survivors), survivors["bag"].to_numpy()
+    logits = score_pairs(model, pool.sentences, pool.pairs)
+    both = np.column_stack([logits, survivors["bn_llr"]])
+    return Calibration(fit_ratio(logits, bags, share), fit_ratio(both, bags, share))
