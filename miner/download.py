@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse, InvalidURL
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO, NoReturn, TypeVar
+from urllib import request
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
-from urllib.request import Request, urlopen
 
 from miner.atomic import atomic_path
 from miner.errors import InputError, ServiceError, UsageError
@@ -25,7 +25,6 @@ MAX_FILE_BYTES = 8 << 30
 MAX_PAGE_BYTES = 64 << 20
 # A reply that trickles never times out. This allows the first TIMEOUT_SECONDS for free.
 MIN_BYTES_PER_SECOND = 1000
-_MAX_RETRY_AFTER_SECONDS = 30
 _PASSING_CLIENT_ERRORS = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
@@ -90,6 +89,13 @@ class _UnchangedError(Exception):
     """HTTP 304, which leaves no draft to keep."""
 
 
+class _NoFtp(request.FTPHandler):
+    """urllib would follow a redirect to FTP, whose replies cannot be checked for length."""
+
+    def ftp_open(self, req: request.Request) -> NoReturn:
+        raise BadReplyError("it redirects to FTP", final=True)
+
+
 def _with_retries(url: str, attempt: Callable[[float], T], *, quick: bool) -> T:
     timeout = TIMEOUT_SECONDS / 10 if quick else TIMEOUT_SECONDS
     delays = list(RETRY_DELAYS[:1] if quick else RETRY_DELAYS)
@@ -97,7 +103,7 @@ def _with_retries(url: str, attempt: Callable[[float], T], *, quick: bool) -> T:
         try:
             return attempt(timeout)
         except BadReplyError as error:
-            if error.final or not delays or error.wait > min(timeout, _MAX_RETRY_AFTER_SECONDS):
+            if error.final or not delays or error.wait > timeout:
                 raise ServiceError(f"could not download {url}: {error}") from error
             log.info("%s: %s; trying again", url, error)
             time.sleep(max(delays.pop(0), error.wait))
@@ -129,7 +135,9 @@ def _open(url: str, validator: str | None, timeout: float) -> HTTPResponse:
     try:
         if urlsplit(url).scheme not in ("http", "https"):
             raise InvalidURL("it must start with http:// or https://")
-        return urlopen(Request(url, headers=headers), timeout=timeout)
+        return request.build_opener(_NoFtp).open(
+            request.Request(url, headers=headers), None, timeout
+        )
     except HTTPError as error:
         error.close()
         if error.code == HTTPStatus.NOT_MODIFIED and validator:

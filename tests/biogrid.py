@@ -97,7 +97,7 @@ def write_gene_info(path, genes):
 
 
 def write_orthologs(path, groups):
-    """Write groups of `Gene`s, each linked from its first gene, as NCBI links from the human one."""
+    """Write groups of `Gene`s, each linked from its first, as NCBI links from the human one."""
     header = ["#tax_id", "GeneID", "relationship", "Other_tax_id", "Other_GeneID"]
     rows = [[a.taxon, a.id, "Ortholog", b.taxon, b.id] for a, *others in groups for b in others]
     return write_rows(path, [header, *rows])

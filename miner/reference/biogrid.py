@@ -8,9 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from miner.errors import InputError
-from miner.reference.cells import extract, integers, names
+from miner.reference.cells import extract, names
 from miner.reference.delimited import DelimitedFile, Layout
 from miner.reference.organisms import Organism
+
+# Ten times the rows of BIOGRID-ALL-5.0.262. A few numbers of each row stay in memory.
+MAX_ROWS = 30_000_000
 
 
 def _both(column: str, *titles: str) -> dict[str, list[str]]:
@@ -77,8 +80,10 @@ def read_biogrid(file: DelimitedFile, organism: Organism) -> Biogrid:
     evidence = []
     interactors: set[tuple[int, str, str]] = set()
     for layout, cells in file.blocks():
-        rows = _evidence(_mitab_as_tab(cells) if layout is _MITAB else cells)
+        rows = _evidence(file, _mitab_as_tab(cells) if layout is _MITAB else cells)
         evidence.append(rows)
+        if sum(map(len, evidence)) > MAX_ROWS:
+            raise InputError(file.path, f"it has over {MAX_ROWS:,} rows")
         for gene, symbol, synonyms in _interactors(rows, cells, organism):
             if layout is _MITAB:
                 symbol = "".join(_MITAB_NAME.findall(symbol)[:1])
@@ -112,13 +117,13 @@ def _mitab_as_tab(cells: pa.Table) -> pa.Table:
     return pa.table(columns)
 
 
-def _evidence(cells: pa.Table) -> pa.Table:
+def _evidence(file: DelimitedFile, cells: pa.Table) -> pa.Table:
     pmid = extract(cells["publication"], r"(?i)(?:^|(?:pubmed|pmid): ?)(?P<found>\d[^|]*)")
     return pa.table(
         {
-            **{key: integers(cells[key]) for key in ("gene_a", "gene_b", "taxon_a", "taxon_b")},
+            **{key: file.ids(cells[key]) for key in ("gene_a", "gene_b", "taxon_a", "taxon_b")},
             "genetic": pc.equal(pc.ascii_lower(cells["type"]), "genetic"),
-            "pmid": integers(pmid),
+            "pmid": file.ids(pmid),
             "system": cells["system"].dictionary_encode(),
             "publication": cells["publication"].dictionary_encode(),
         }

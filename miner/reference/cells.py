@@ -41,7 +41,7 @@ def names(cell: str) -> list[str]:
     """The names in a `|` list. A cell that a spreadsheet turned into a date holds none."""
     if cell == "-" or _MANGLED.fullmatch(cell):
         return []
-    return [name for part in cell.split("|") if (name := part.strip()) not in ("", "-")]
+    return [name for part in cell.split("|") if (name := " ".join(part.split())) not in ("", "-")]
 
 
 def _found(cells: pa.Array, pattern: str) -> pa.Array:

@@ -18,7 +18,7 @@ from miner.reference.origins import DOWNLOADS, local_copy, resolve_origins
 log = logging.getLogger(__name__)
 
 # Raise this with any change to what the same files compile to.
-COMPILER_VERSION = 1
+COMPILER_VERSION = 2
 _COMPILED = "reference"
 _GENES, _KNOWN_PAIRS, _MANIFEST = "genes.parquet", "known_pairs.parquet", "manifest.json"
 

@@ -9,28 +9,31 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from isal import igzip, isal_zlib
+from isal import igzip
+from isal.igzip_lib import IsalError
 
 from miner.errors import InputError
+from miner.reference.cells import integers
 
 MAX_TITLE_LINES = 100
 MAX_ROW_CHARACTERS = 4 << 20
 MAX_UNPACKED_BYTES = 50 << 30
+_MAX_HEADER_CHARACTERS = 16 << 10
 _BLOCK_CHARACTERS = 8 << 20
 _SEPARATORS = "\t,;"
-# zipfile raises the last two for a password and for an unknown compression method.
 _DAMAGE = (
     EOFError,
+    igzip.BadGzipFile,
+    cast(type[Exception], IsalError),  # isal's stub makes this class an instance.
     zipfile.BadZipFile,
     zlib.error,
-    isal_zlib.error,
-    igzip.BadGzipFile,
-    RuntimeError,
+    RuntimeError,  # A zip with a password, or with an unknown compression method.
+    UnicodeDecodeError,  # A damaged name in a zip.
 )
 
 
@@ -102,6 +105,15 @@ class DelimitedFile:
         self.skip(reason, len(rows) - len(kept))
         return kept
 
+    def ids(self, cells: pa.ChunkedArray) -> pa.Array:
+        """The id in each cell, or null. Refuses ids that a spreadsheet may have rounded."""
+        ids = integers(cells)
+        unread = cells.filter(ids.is_null())
+        if rounded := unread.filter(pc.match_substring_regex(unread, r"^[\d.,]+[eE]\+?\d+$")):
+            advice = "save the column as plain numbers, or use the original file"
+            raise InputError(self.path, f"the id {rounded[0]} may have lost digits: {advice}")
+        return ids
+
     def _read_member(self, name: str, text: IO[str]) -> Iterator[tuple[Layout, pa.Table]]:
         header = self._find_header(text)
         if header is None:
@@ -116,7 +128,7 @@ class DelimitedFile:
 
     def _find_header(self, text: IO[str]) -> _Header | None:
         for _ in range(MAX_TITLE_LINES + 1):
-            line = text.readline(csv.field_size_limit())
+            line = text.readline(_MAX_HEADER_CHARACTERS)
             for layout in self._layouts:
                 if header := self._as_header(line, layout):
                     return header
@@ -202,17 +214,14 @@ class DelimitedFile:
         return _trimmed(pa.concat_tables([rows, self._salvage(ragged, header, rows.schema)]))
 
     def _salvage(self, ragged: list[list[str]], header: _Header, schema: pa.Schema) -> pa.Table:
-        """Rows with more or fewer cells than the header, if they reach every column that is read."""
+        """Rows that differ from the header only by unused cells or separators at their end."""
         needed = max(header.positions.values()) + 1
-        self.skip(
-            "too few columns",
-            sum(len(row) < needed and bool("".join(row).strip()) for row in ragged),
-        )
-        rows = [
-            {column: row[position] for column, position in header.positions.items()}
-            for row in ragged
-            if len(row) >= needed
-        ]
+        rows = []
+        for cells in ragged:
+            if len(cells) >= needed and not "".join(cells[header.width :]).strip():
+                rows.append({column: cells[i] for column, i in header.positions.items()})
+            elif "".join(cells).strip():
+                self.skip("wrong number of columns")
         return pa.Table.from_pylist(rows, schema)
 
 
@@ -229,7 +238,7 @@ def _members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
 
 
 def _plain(title: str) -> str:
-    return re.sub(r"[\W_]", "", title.lower())
+    return re.sub(r'[\s"#()._-]', "", title.lower())
 
 
 def _cells(line: str, separator: str) -> list[str]:

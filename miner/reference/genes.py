@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from miner import tables
 from miner.errors import InputError
-from miner.reference.cells import extract, integers, names
+from miner.reference.cells import extract, names
 from miner.reference.delimited import DelimitedFile, Layout
 from miner.reference.organisms import Organism
 
@@ -57,12 +57,12 @@ def read_gene_info(file: DelimitedFile, organism: Organism) -> GeneInfo:
     rows: dict[int, dict[str, str]] = {}
     newest = ""
     for _, cells in file.blocks():
-        own = pc.is_in(integers(cells["taxon"]), pa.array(organism.taxa))
+        own = pc.is_in(file.ids(cells["taxon"]), pa.array(organism.taxa))
         cells = file.keep(cells, own, "another organism")
         cells = file.keep(cells, pc.not_equal(cells["symbol"], "NEWENTRY"), "placeholder")
-        cells = file.keep(cells, integers(cells["gene"]).is_valid(), "no Entrez id")
+        cells = file.keep(cells, file.ids(cells["gene"]).is_valid(), "no Entrez id")
         expected = len(rows) + len(cells)
-        rows.update(zip(integers(cells["gene"]).to_pylist(), cells.to_pylist(), strict=True))
+        rows.update(zip(file.ids(cells["gene"]).to_pylist(), cells.to_pylist(), strict=True))
         file.skip("repeated gene", expected - len(rows))
         days = extract(cells["modified"], r"^(?P<found>\d{8})\b")
         newest = max(newest, pc.max(days).as_py() or "")

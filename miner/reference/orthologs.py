@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from miner.errors import InputError
-from miner.reference.cells import integers
 from miner.reference.delimited import DelimitedFile, Layout
 from miner.reference.organisms import Organism
 
@@ -46,15 +45,15 @@ def read_orthologs(file: DelimitedFile, organism: Organism) -> pa.Table:
 
 
 def _groups(file: DelimitedFile, organism: Organism) -> list[set[tuple[int, int]]]:
-    """Sets of (taxon, gene). Rows start from one gene of a set, so mouse meets rat through human."""
+    """Sets of (taxon, gene). Rows start from one gene of a set: mouse meets rat via human."""
     family = pa.array([organism.taxon, *organism.relatives])
     groups: dict[int, set[tuple[int, int]]] = defaultdict(set)
     for _, cells in file.blocks():
-        related = [pc.is_in(integers(cells[key]), family) for key in ("taxon", "other_taxon")]
+        related = [pc.is_in(file.ids(cells[key]), family) for key in ("taxon", "other_taxon")]
         cells = file.keep(cells, pc.and_(*related), "another organism")
         ortholog = pc.starts_with(cells["relationship"], "ortholog", ignore_case=True)
         cells = file.keep(cells, ortholog, "another relationship")
-        ids = (integers(cells[key]) for key in ("taxon", "gene", "other_taxon", "other_gene"))
+        ids = (file.ids(cells[key]) for key in ("taxon", "gene", "other_taxon", "other_gene"))
         for taxon, gene, other_taxon, other in zip(*(i.to_pylist() for i in ids), strict=True):
             if gene is None or other is None:
                 file.skip("no Entrez id")

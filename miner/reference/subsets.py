@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import duckdb
 import pyarrow as pa
@@ -23,6 +24,8 @@ _MEMBERS_OF_ALL_SYSTEMS = 25
 # Fewer rows than these can look like a subset by chance, or because someone typed them in.
 _MIN_ROWS = 50
 _MIN_ROWS_OF_ONE_SYSTEM = 200
+# Not all, because rows without an Entrez id and users' edits blur the picture.
+_NEARLY_ALL = 0.9
 
 _PROFILE = """
 WITH sides AS (
@@ -35,12 +38,26 @@ WITH sides AS (
     GROUP BY least(gene_a, gene_b), greatest(gene_a, gene_b)
 )
 SELECT * FROM
-    (SELECT count(DISTINCT lower(system)), min(system) FROM evidence),
-    (SELECT coalesce(max(n), 0) FROM (SELECT count(gene) AS n FROM sides GROUP BY gene)),
-    (SELECT count(*), count(*) FILTER (confirmed) FROM pairs),
-    (SELECT count(*), count(*) FILTER (taxon_a NOT IN ({named}) OR taxon_b NOT IN ({named}))
+    (SELECT count(DISTINCT lower(system)) AS systems, min(system) AS system FROM evidence),
+    (SELECT max(n) AS hub_rows FROM (SELECT count(gene) AS n FROM sides GROUP BY gene)),
+    (SELECT count(*) AS pairs, count(*) FILTER (confirmed) AS confirmed_pairs FROM pairs),
+    (SELECT
+        count(*) AS own_rows,
+        count(*) FILTER (taxon_a IN ({own}) AND taxon_b IN ({own})) AS inner_rows,
+        count(*) FILTER (taxon_a NOT IN ({named}) OR taxon_b NOT IN ({named})) AS foreign_rows
      FROM evidence WHERE taxon_a IN ({own}) OR taxon_b IN ({own}))
 """
+
+
+class _Profile(NamedTuple):
+    systems: int
+    system: str
+    hub_rows: int
+    pairs: int
+    confirmed_pairs: int
+    own_rows: int
+    inner_rows: int
+    foreign_rows: int
 
 
 def subset_by_name(file_name: str, members: Sequence[str]) -> str | None:
@@ -58,21 +75,28 @@ def subset_by_content(evidence: pa.Table, organism: Organism) -> str | None:
     rows = len(evidence)
     if rows < _MIN_ROWS:
         return None
+    seen = _profile(evidence, organism)
+    if seen.hub_rows >= _NEARLY_ALL * rows:
+        return f"{seen.hub_rows:,} of its {rows:,} rows are about one gene"
+    if seen.systems == 1 and seen.system not in ("", "-") and rows >= _MIN_ROWS_OF_ONE_SYSTEM:
+        return f"all its rows are of one experimental system, {seen.system}"
+    # Most pairs of a release rest on one experiment; no multi-validated pair does.
+    if seen.pairs >= _MIN_ROWS and seen.confirmed_pairs >= _NEARLY_ALL * seen.pairs:
+        return f"{seen.confirmed_pairs:,} of its {seen.pairs:,} pairs are multi-validated"
+    # A virus meets mostly its host even in a release, so the rest is for named organisms only.
+    if organism not in ORGANISMS:
+        return None
+    if not seen.inner_rows:
+        return f"no row has two {organism.name} genes, as in the file of another organism"
+    # In the coronavirus file of release 3.5.185, that is 518 of 559 human rows.
+    if seen.own_rows >= _MIN_ROWS and seen.foreign_rows > seen.own_rows / 2:
+        return f"most of its {organism.name} rows are with a virus or another rare species"
+    return None
+
+
+def _profile(evidence: pa.Table, organism: Organism) -> _Profile:
     named = ", ".join(str(taxon) for known in ORGANISMS for taxon in known.taxa)
     query = _PROFILE.format(named=named, own=", ".join(map(str, organism.taxa)))
     with duckdb.connect() as database:
         database.register("evidence", evidence)
-        [(systems, system, hub_rows, pairs, confirmed, own, foreign)] = database.sql(
-            query
-        ).fetchall()
-    if hub_rows >= 0.9 * rows:
-        return f"{hub_rows:,} of its {rows:,} rows are about one gene"
-    if systems == 1 and system not in ("", "-") and rows >= _MIN_ROWS_OF_ONE_SYSTEM:
-        return f"all its rows are of one experimental system, {system}"
-    # Most pairs of a release rest on one experiment; no multi-validated pair does.
-    if pairs >= _MIN_ROWS and confirmed >= 0.9 * pairs:
-        return f"{confirmed:,} of its {pairs:,} pairs are multi-validated"
-    # A virus meets mostly its host even in a release, so this holds for the named organisms only.
-    if organism in ORGANISMS and own >= _MIN_ROWS and foreign > 0.5 * own:
-        return f"{foreign:,} of its {own:,} {organism.name} rows are with a virus or other species"
-    return None
+        return _Profile(**pa.table(database.sql(query)).to_pylist()[0])
