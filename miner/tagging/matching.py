@@ -1,0 +1,133 @@
+"""Finds the dictionary's names in a batch of texts, with array operations only."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from ahocorasick_rs import AhoCorasick, Implementation
+from numpy.typing import NDArray
+
+from miner.tagging.dictionary import Standing
+from miner.tagging.pieces import GREEK_BYTES, Case, Flags, Indexes, Pieces
+
+Codes = NDArray[np.uint32]
+_UNKNOWN = 0
+_SURROGATES = range(0xD800, 0xE000)
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Names in text order, none overlapping, as their first and last pieces."""
+
+    first: Indexes
+    last: Indexes
+    name: Indexes
+    standing: NDArray[np.int8]
+
+
+def _as_text(codes: Codes) -> str:
+    return codes.tobytes().decode("utf-32-le")
+
+
+class Matcher:
+    """An Aho-Corasick automaton whose alphabet is pieces, each coded as one character.
+
+    That makes it a tenth of the size of one over letters, and it cannot match inside a piece.
+    """
+
+    def __init__(self, dictionary: pa.Table, words: Iterable[str]) -> None:
+        """`words` are pieces that need a code although no name may hold them."""
+        keys = pc.split_pattern(dictionary["key"].combine_chunks(), " ")
+        extra = pa.array([*words, *(name.decode() for name in GREEK_BYTES.values())], pa.string())
+        encoded = pa.concat_arrays([keys.flatten(), extra]).dictionary_encode()
+        indices = encoded.indices.to_numpy()
+        # The commonest pieces get the characters that are shortest in UTF-8.
+        codes = np.empty(len(encoded.dictionary), np.uint32)
+        codes[np.argsort(-np.bincount(indices), kind="stable")] = np.arange(2, len(codes) + 2)
+        codes[codes >= _SURROGATES.start] += len(_SURROGATES)
+        self._vocabulary = pa.concat_arrays(
+            [encoded.dictionary.cast(pa.large_binary()), pa.array(GREEK_BYTES, pa.large_binary())]
+        )
+        greek = codes[indices[-len(GREEK_BYTES) :]]
+        self._codes = np.concatenate([codes, greek, [_UNKNOWN]]).astype(np.uint32)
+        self._compile(codes[indices[: -len(extra)]], keys.offsets.to_numpy())
+        standings = dictionary["standings"].combine_chunks().flatten().to_numpy()
+        self._standings = standings.reshape(-1, len(Case))
+        self._is_symbol = dictionary["is_symbol"].to_numpy()
+
+    def _compile(self, codes: Codes, offsets: NDArray[np.int32]) -> None:
+        # Names of one piece need no automaton, and in it every "of" and "was" would be a match.
+        lengths = np.diff(offsets)
+        single = np.flatnonzero(lengths == 1)
+        self._name_of_code = np.full(self._codes.max() + 1, -1, np.int32)
+        self._name_of_code[codes[offsets[single]]] = single
+        self._name_of_pattern = np.flatnonzero(lengths > 1)
+        joined = np.insert(
+            codes[np.repeat(lengths > 1, lengths)], np.cumsum(lengths[lengths > 1]), 1
+        )
+        patterns = _as_text(joined).split("\1")[:-1]
+        self._automaton = AhoCorasick(
+            patterns, store_patterns=False, implementation=Implementation.NoncontiguousNFA
+        )
+
+    def encode(self, pieces: pa.Array) -> Codes:
+        """The code of each folded piece."""
+        found = pc.index_in(pieces, value_set=self._vocabulary)
+        return self._codes[pc.fill_null(found, len(self._codes) - 1).to_numpy()]
+
+    def table(self, values: dict[str, int]) -> NDArray[np.uint8]:
+        """An array that gives the value of a word at its code, and 0 at other codes."""
+        table = np.zeros(len(self._name_of_code), np.uint8)
+        table[self.encode(pa.array(values, pa.large_binary()))] = list(values.values())
+        return table
+
+    def look_up(self, codes: Sequence[int]) -> int | None:
+        """The name that consists of just these pieces, two or more."""
+        found = self._automaton.find_matches_as_indexes("".join(map(chr, codes)), overlapping=True)
+        whole = (pattern for pattern, start, end in found if end - start == len(codes))
+        return next((int(self._name_of_pattern[pattern]) for pattern in whole), None)
+
+    def find(self, pieces: Pieces, codes: Codes) -> Matches:
+        """The longest names that begin and end with a word and are written in a fitting case."""
+        first, last, name = self._find_all(pieces, codes)
+        standing = self._standings[name, pieces.case(first)]
+        standing = self._doubt_spaced_symbols(pieces, first, last, name, standing)
+        whole = ~pieces.is_in_word(pieces.starts[first] - 1) & ~pieces.is_in_word(pieces.ends[last])
+        kept = np.flatnonzero(whole & (standing > Standing.WORD))
+        kept = kept[np.lexsort((-last[kept], first[kept]))]
+        kept = kept[_leftmost_longest(first[kept], last[kept])]
+        return Matches(first[kept], last[kept], name[kept], standing[kept])
+
+    def _find_all(self, pieces: Pieces, codes: Codes) -> tuple[Indexes, Indexes, Indexes]:
+        found = self._automaton.find_matches_as_indexes(_as_text(codes), overlapping=True)
+        flat = np.fromiter(chain.from_iterable(found), np.intp, 3 * len(found))
+        pattern, first, end = flat.reshape(-1, 3).T
+        names = self._name_of_code[codes]
+        single = np.flatnonzero(names >= 0)
+        return (
+            np.concatenate([first, single]),
+            np.concatenate([end - 1, single]),
+            np.concatenate([self._name_of_pattern[pattern], names[single]]),
+        )
+
+    def _doubt_spaced_symbols(
+        self, pieces: Pieces, first: Indexes, last: Indexes, name: Indexes, standing: NDArray
+    ) -> NDArray[np.int8]:
+        """ "at 1" is never AT1, and "SD 2" or "TNF a" seldom one name."""
+        spaced = self._is_symbol[name] & (last > first)
+        spaced &= pieces.characters[pieces.starts[last] - 1] == ord(" ")
+        spaced &= (pieces.ends[last] - pieces.starts[last] < 4) & (
+            pieces.characters[pieces.starts[last]] < 128
+        )
+        limit = np.where(pieces.case(first[spaced]) == Case.UPPER, Standing.DOUBTFUL, Standing.WORD)
+        standing[spaced] = np.minimum(standing[spaced], limit)
+        return standing
+
+
+def _leftmost_longest(first: Indexes, last: Indexes) -> Flags:
+    """Of matches sorted by start and falling length, those that no earlier one reaches into."""
+    reach = np.maximum.accumulate(np.concatenate([[-1], last]))[:-1]
+    return first > reach
