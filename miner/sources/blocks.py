@@ -23,7 +23,8 @@ def whole_records(
         if not end and len(held) >= MAX_UNBROKEN:
             raise InputError(origin, f"no record ends within {MAX_UNBROKEN >> 20} MB")
         # Doubling keeps the work linear while a long record is held.
-        more = read(max(size, len(held) - end))
+        rest = len(held) - end
+        more = read(max(size, min(rest, MAX_UNBROKEN - rest)))
         if not more:
             yield held
             return

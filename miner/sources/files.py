@@ -1,16 +1,15 @@
 """Users' files and folders: which files there are, and what kind each one is."""
 
-import codecs
+import gzip
 import io
 import logging
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, NoReturn, cast
+from typing import IO, cast
 
-from isal import igzip, isal_zlib
+from isal import igzip, igzip_lib
 
 from miner.errors import InputError
 from miner.sources import jsonl, lines, medline, pmid_list, pubmed_xml, pubtator
@@ -35,10 +34,10 @@ def expand(path: Path) -> list[Path]:
         if not path.is_dir():
             path.stat()
             return [path]
-        found = sorted(_visible_files(path))
+        found = sorted(_files_under(path, set()))
     except OSError as error:
         raise InputError(error.filename or path, error.strerror) from error
-    inputs = [file for file in found if not _is_side_file(file)]
+    inputs = [file for file in found if not (_is_hidden(file) or _SIDE_FILE.fullmatch(file.name))]
     if not inputs:
         raise InputError(path, "the folder holds no input files")
     if left_out := len(found) - len(inputs):
@@ -53,23 +52,24 @@ def cut(path: Path) -> Iterator[Chunk | PmidList]:
             yield from _cut_stream(stream, str(path))
     except EOFError as error:
         raise InputError(path, "cut off: the gzip data ends early") from error
-    except (igzip.BadGzipFile, isal_zlib.error) as error:
+    except (gzip.BadGzipFile, igzip_lib.IsalError) as error:
         raise InputError(path, f"damaged gzip data ({error})") from error
     except OSError as error:
         raise InputError(path, error.strerror or error) from error
 
 
-def _visible_files(folder: Path) -> Iterator[Path]:
-    def fail(error: OSError) -> NoReturn:
-        raise error
+def _files_under(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    """Follow links, but enter no folder twice. A hidden folder is given as it is, not entered."""
+    visited.add(folder.resolve())
+    for entry in sorted(folder.iterdir()):
+        if _is_hidden(entry) or not entry.is_dir():
+            yield entry
+        elif entry.resolve() not in visited:
+            yield from _files_under(entry, visited)
 
-    for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        yield from (Path(parent, name) for name in names)
 
-
-def _is_side_file(file: Path) -> bool:
-    return file.name.startswith(".") or bool(_SIDE_FILE.fullmatch(file.name))
+def _is_hidden(entry: Path) -> bool:
+    return entry.name.startswith((".", "__MACOSX"))
 
 
 @contextmanager
@@ -83,17 +83,22 @@ def _open(path: Path) -> Iterator[IO[bytes]]:
 
 
 def _cut_stream(stream: IO[bytes], origin: str) -> Iterator[Chunk | PmidList]:
-    head = codecs.decode(stream.read(_HEAD_BYTES), "utf-8-sig", "replace")
+    head = _decoded(io.BytesIO(stream.read(_HEAD_BYTES))).read()
     stream.seek(0)
     if not head.strip():
         raise InputError(origin, "the file is empty")
     if head.lstrip().startswith("<"):
         return pubmed_xml.cut(stream, origin)
-    # Bytes that are not UTF-8 stay marked, so that only the record that holds them is refused.
-    decoded = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape")
-    for kind in (medline, pubtator, jsonl):
+    if re.match(r"\s*\[\s*\{", head):
+        raise InputError(origin, "a JSON array, not JSON Lines; convert it with jq -c '.[]'")
+    for kind in (medline, jsonl, pubtator):
         if kind.recognises(head):
-            return lines.cut(decoded, kind.read, kind.last_boundary, origin)
+            return lines.cut(_decoded(stream), kind.read, kind.last_boundary, origin)
     if pmid_list.recognises(head):
-        return pmid_list.cut(decoded, origin)
-    raise InputError(origin, f"not {_KINDS}")
+        return pmid_list.cut(_decoded(stream), origin)
+    raise InputError(origin, f"not {_KINDS}, in UTF-8")
+
+
+def _decoded(stream: IO[bytes]) -> IO[str]:
+    # Bytes that are not UTF-8 stay marked, so that only the record that holds them is refused.
+    return io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape")

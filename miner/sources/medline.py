@@ -1,7 +1,4 @@
-"""MEDLINE text, which PubMed's Save button writes as .txt or .nbib.
-
-Tags are those of https://pubmed.ncbi.nlm.nih.gov/help/#pubmed-format.
-"""
+"""MEDLINE text, which PubMed's Save button writes as .txt or .nbib."""
 
 import re
 from collections import defaultdict
@@ -23,8 +20,8 @@ from miner.sources.records import (
 Fields = defaultdict[str, list[str]]
 
 _START = "PMID-"
-_FIRST_FIELDS = re.compile(r"^PMID-.*\n\s*[A-Z][A-Z ]{3}-", re.MULTILINE)
-_FIELD = re.compile(r"([A-Z][A-Z ]{3})-(.*)")
+_FIRST_FIELDS = re.compile(r"^PMID-.*\n\s*[A-Z]{2,4}\s*-", re.MULTILINE)
+_FIELD = re.compile(r"([A-Z]{2,4})\s*[-–—](?:\s+|$|(?<=PMID-))(.*)")
 _LINKED_PMID = re.compile(r"PMID: ?([1-9][0-9]{0,11})\b")
 _DOI_MARK = "[doi]"
 
@@ -51,8 +48,9 @@ def _groups(lines: NumberedLines) -> Iterator[tuple[int, list[str]]]:
     start, group, titled = 0, list[str](), False
     for number, raw in lines:
         line = raw.lstrip("\ufeff")
-        is_title = line.startswith("TI  -")
-        if line.startswith(_START) or (is_title and titled) or (not group and _FIELD.match(line)):
+        field = _FIELD.match(line)
+        is_title = field is not None and field[1] == "TI"
+        if line.startswith(_START) or (is_title and titled) or (field and not group):
             if group:
                 yield start, group
             start, group, titled = number, [line], is_title
@@ -67,7 +65,7 @@ def _fields(lines: list[str]) -> Fields:
     wrapped: list[tuple[str, list[str]]] = []
     for line in lines:
         if field := _FIELD.match(line):
-            wrapped.append((field[1].rstrip(), [field[2]]))
+            wrapped.append((field[1], [field[2]]))
         elif wrapped:
             wrapped[-1][1].append(line)
     fields: Fields = defaultdict(list)
@@ -80,7 +78,6 @@ def _record(fields: Fields) -> Record:
     revised = _first(fields["LR"])
     types = [_prose(kind) for kind in fields["PT"]]
     dois = [value for value in fields["AID"] + fields["LID"] if value.endswith(_DOI_MARK)]
-    # VI is the volume; the version of a PMID is not exported.
     return Record(
         require_pmid(_first(fields["PMID"])),
         revised=find_date(revised[:4], revised[4:6], revised[6:8]),

@@ -10,7 +10,7 @@ from typing import IO
 
 from miner.errors import InputError
 from miner.sources.blocks import whole_records
-from miner.sources.records import Skip, Skips, find_pmid
+from miner.sources.records import Skip, Skips, find_pmid, nothing_readable
 
 LIST_LENGTH = 100_000
 _BLOCK_CHARACTERS = 1 << 20
@@ -25,7 +25,7 @@ _PREFIX = re.compile(
     re.IGNORECASE,
 )
 _TOKEN = re.compile(r"""[^\s,;|"'\ufeff]+""")
-_GROUPED = re.compile(r"[0-9]{1,2}([,.' \xa0\u202f])[0-9]{3}(?:\1[0-9]{3})?")
+_GROUPED = re.compile(r"[0-9]{1,3}([,.' \xa0\u202f])[0-9]{3}(?:\1[0-9]{3})?")
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def cut(stream: IO[str], origin: str) -> Iterator[PmidList]:
             else:
                 pmids[entry] = found = True
         if not found:
-            raise InputError(origin, f"no PMID can be read ({part[0].place})")
+            raise nothing_readable(skips.problems, origin)
         yield PmidList(list(pmids), skips.counts, skips.problems)
     if not found:
         raise InputError(origin, "it holds no PMID")

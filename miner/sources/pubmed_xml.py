@@ -12,7 +12,7 @@ from typing import IO
 from xml.sax.saxutils import escape
 
 from miner.errors import InputError
-from miner.sources import xml_record
+from miner.sources import xml_record, xml_skim
 from miner.sources.batch import Batch
 from miner.sources.blocks import whole_records
 from miner.sources.records import (
@@ -29,12 +29,12 @@ from miner.sources.records import (
 CHUNK_BYTES = 32 << 20
 # A chunk is held as blocks, which are small enough to be copied within the processor's cache.
 BLOCK_BYTES = 1 << 18
+_OPENING_BYTES = 1 << 16
 
 _ROOT_NAME = rb"Pubmed(?:Book)?ArticleSet"
 _TAG_END = rb"""(?:\s(?:[^<>"']|"[^"<]*"|'[^'<]*')*+)?/?>"""
-_DOCTYPE = (
-    rb"""<!DOCTYPE(?:[^<>\["']|"[^"]*"|'[^']*')*+(?:\[(?:[^\]"']|"[^"]*"|'[^']*')*+\]\s*)?>"""
-)
+_QUOTED = b"'[^']*'" + b'|"[^"]*"'
+_DOCTYPE = rb"""<!DOCTYPE(?:[^<>\["']|%b)*+(?:\[(?:[^\]"']|%b)*+\]\s*)?>""" % (_QUOTED, _QUOTED)
 _BOM = rb"\xef\xbb\xbf"
 _OPENING = re.compile(rb"(?:%b)?\s*(?:%b\s*)?<([\w:.-]{1,60})" % (_BOM, _DOCTYPE))
 _ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w-]{1,40})""")
@@ -86,10 +86,10 @@ def read_reply(body: bytes, origin: str) -> Batch:
 
 
 def _checked_blocks(stream: IO[bytes], origin: str) -> Iterator[bytes]:
+    _check_opening(stream.read(_OPENING_BYTES), origin)
+    stream.seek(0)
     block = b""
-    for number, block in enumerate(whole_records(stream.read, BLOCK_BYTES, _last_boundary, origin)):
-        if number == 0:
-            _check_opening(block, origin)
+    for block in whole_records(stream.read, BLOCK_BYTES, _last_boundary, origin):
         yield block
     ending = _without_asides(block).rstrip()
     if not _CLOSING.fullmatch(ending, max(0, ending.rfind(b"<"))):
@@ -136,7 +136,8 @@ def _asides(block: bytes) -> Iterator[tuple[int, int | None]]:
         if end < 0:
             missing.add(closer)
             yield opening.start(), None
-        else:
+        # A comment cannot hold `--`. So a stray `<!--` does not reach to a later comment's end.
+        elif closer != b"-->" or block.find(b"--", opening.end()) == end:
             position = end + len(closer)
             yield opening.start(), position
 
@@ -167,36 +168,40 @@ def _read_blocks(blocks: list[bytes], origin: str) -> Batch:
 
 def _records(block: bytes) -> Iterator[Record | Skip]:
     position = 0
-    while (position := _next_start(block, position)) < len(block):
-        end = _record_end(block, position)
-        yield from _parsed(block[position:end])
+    while position < len(block):
+        if skimmed := xml_skim.read(block, position):
+            record, position = skimmed
+            yield record
+            continue
+        end = _next_boundary(block, position)
+        frame = _FRAME.match(block, position, end)
+        if frame and frame.end() < end:
+            yield from _parsed(block[frame.end() : end])
         position = end
 
 
-def _next_start(block: bytes, position: int) -> int:
-    frame = _FRAME.match(block, position)
-    return frame.end() if frame else position
-
-
-def _record_end(block: bytes, start: int) -> int:
-    """After the next record's end tag, or before its start tag if that comes first."""
+def _next_boundary(block: bytes, start: int) -> int:
+    """After the next end tag of a record, or before the next start tag if that comes first."""
+    opening = _RECORD_TAG.match(block, start)
+    if opening and opening[0].endswith(b"/>"):
+        return opening.end()
     tag = _RECORD_TAG.search(block, start + 1)
     if tag is None:
         return len(block)
     return tag.end() if tag[1] else tag.start()
 
 
-def _parsed(markup: bytes) -> list[Record] | list[Skip]:
+def _parsed(markup: bytes) -> list[Record | Skip]:
     try:
         check_size(len(markup))
         if not _RECORD_TAG.match(markup):
             raise BadRecordError("not a PubMed record")
         return xml_record.read(markup)
     except BadRecordError as error:
-        pmid = _PMID.search(markup)
-        opening = text_opening(markup)
-        return [Skip(str(error), f"PMID {pmid[1].decode()}" if pmid else opening)]
+        return [Skip(str(error), _place(markup))]
 
 
-def text_opening(markup: bytes) -> str:
+def _place(markup: bytes) -> str:
+    if pmid := _PMID.search(markup):
+        return f"PMID {pmid[1].decode()}"
     return repr(b" ".join(markup[:300].split()).decode(errors="replace"))

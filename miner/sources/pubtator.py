@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from miner.sources.lines import NumberedLines, check_utf8
@@ -12,7 +12,7 @@ _PASSAGE = re.compile(r"([^\s|]+)\|([ta])\|(.*)", re.DOTALL)
 _TITLE_LINE = re.compile(r"^[^\s|]+\|t\|", re.MULTILINE)
 _UP_TO_LAST_TITLE = re.compile(r".*\n(?=[^\s|]+\|t\|)", re.DOTALL)
 _OFFSET = re.compile(r"[0-9]{1,9}")
-# GNormPlus adds the species, as in 123(Tax:9606), and tmVar-era files a homologue: 123(Homoid:4).
+# GNormPlus may add the species, as in 123(Tax:9606).
 _ENTREZ_ID = re.compile(r"\s*(?:(?:NCBI)?Gene(?:ID)?:)?([1-9][0-9]{0,11})(?:\(.*\))?\s*", re.I)
 
 
@@ -112,6 +112,7 @@ def _annotate(document: Annotated, cells: list[str], number: int) -> None:
 
 
 def _for_mining(document: Annotated) -> Iterator[Record | Skip]:
+    document = max(document, _trimmed(document), key=_mentions_in_place)
     pmid, text = require_pmid(document.id), document.text
     check_size(len(text))
     check_utf8(text)
@@ -131,6 +132,16 @@ def _for_mining(document: Annotated) -> Iterator[Record | Skip]:
     )
 
 
+def _trimmed(document: Annotated) -> Annotated:
+    """Spaces after a title may be part of the text or an editor's. Only the offsets can tell."""
+    return replace(document, title=document.title.rstrip())
+
+
+def _mentions_in_place(document: Annotated) -> int:
+    text = document.text
+    return sum(_is_in_place(mention, text) for mention in document.mentions)
+
+
 def _is_in_place(mention: Mention, text: str) -> bool:
-    length = mention.end - mention.start
-    return 0 < length == len(mention.text) and text.startswith(mention.text, mention.start)
+    fits = 0 < len(mention.text) == mention.end - mention.start
+    return fits and text[mention.start : mention.end].lower() == mention.text.lower()

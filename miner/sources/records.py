@@ -12,7 +12,7 @@ from miner import tables
 from miner.errors import InputError
 from miner.sources.batch import Batch
 
-# A paper with 15,000 authors and their addresses takes a few MB of XML.
+# Thirty times the largest record of pubmed21n1298.xml.gz.
 MAX_RECORD = 16 << 20
 MAX_PROBLEMS = 20
 _MAX_PROBLEM_LENGTH = 200
@@ -20,7 +20,7 @@ _MAX_PROBLEM_LENGTH = 200
 RETRACTED_TYPE = "Retracted Publication"
 
 # Spreadsheets and pandas write whole numbers as 123.0.
-_PMID = re.compile(r"\s*(?:PMID\s*:?\s*)?0*([1-9][0-9]{0,11})(?:\.0+)?\s*", re.IGNORECASE)
+_PMID = re.compile(r"\s*+(?:PMID[\s:]*+)?0*([1-9][0-9]{0,11})(?:\.0+)?\s*", re.IGNORECASE)
 _YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
 
 
@@ -85,8 +85,11 @@ def gather(items: Iterable[Record | Skip], origin: str) -> Batch:
 def require_records(batch: Batch, origin: str) -> None:
     """Refuse a file that opens with nothing but bad records: it is some other kind of file."""
     if batch.problems and not batch.documents.num_rows:
-        first = batch.problems[0].removeprefix(f"{origin}: ")
-        raise InputError(origin, f"no record can be read ({first})")
+        raise nothing_readable(batch.problems, origin)
+
+
+def nothing_readable(problems: list[str], origin: str) -> InputError:
+    return InputError(origin, f"no record can be read ({problems[0].removeprefix(f'{origin}: ')})")
 
 
 def check_size(length: int) -> None:

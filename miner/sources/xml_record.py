@@ -1,6 +1,7 @@
 """One PubMed XML record, read by a full parse. Paths follow NLM's pubmed_250101.dtd."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -9,13 +10,14 @@ from miner.sources.records import (
     RETRACTED_TYPE,
     BadRecordError,
     Record,
+    Skip,
     find_date,
     find_pmid,
     find_year,
     require_pmid,
 )
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _MAX_VERSION = 2**15 - 1
 
@@ -37,14 +39,21 @@ def parse(markup: bytes) -> Element:
     return element
 
 
-def read(markup: bytes) -> list[Record]:
+def read(markup: bytes) -> list[Record | Skip]:
     """The one row of an article or book, or a row for each PMID of a list of deletions."""
     element = parse(markup)
     if element.tag == "PubmedArticle":
         return [_article(element)]
     if element.tag == "PubmedBookArticle":
         return [_book(element)]
-    return [Record(*_identity(pmid), deleted=True) for pmid in element.iterfind("PMID")]
+    return [_deletion(pmid) for pmid in element.iterfind("PMID")]
+
+
+def _deletion(pmid: Element) -> Record | Skip:
+    try:
+        return Record(*_identity(pmid), deleted=True)
+    except BadRecordError as error:
+        return Skip(str(error), f"deletion of {pmid.text!r}")
 
 
 def _article(record: Element) -> Record:
@@ -56,7 +65,7 @@ def _article(record: Element) -> Record:
     has_notice = citation.find(f"{links}[@RefType='RetractionIn']") is not None
     return _dated(citation)._replace(
         title=_first(article, "ArticleTitle") or _first(article, "VernacularTitle") or "",
-        abstract=_abstract(article.iterfind("Abstract")) or _other_abstract(citation),
+        abstract=_abstract(_child(article, "Abstract")) or _other_abstract(citation),
         year=_year(_child(article, "Journal/JournalIssue/PubDate")),
         journal=_first(article, "Journal/Title"),
         doi=_own_doi(record, "PubmedData") or _location_doi(article),
@@ -72,7 +81,7 @@ def _book(record: Element) -> Record:
     types = _texts(document.iterfind("PublicationType"))
     return _dated(document)._replace(
         title=_first(document, "ArticleTitle") or book_title or "",
-        abstract=_abstract(document.iterfind("Abstract")),
+        abstract=_abstract(_child(document, "Abstract")),
         year=_year(_child(document, "Book/PubDate")),
         journal=book_title,
         doi=_own_doi(record, "BookDocument") or _own_doi(record, "PubmedBookData"),
@@ -91,8 +100,8 @@ def _identity(pmid: Element) -> tuple[int, int]:
     return require_pmid(pmid.text or ""), min(version, _MAX_VERSION)
 
 
-def _abstract(abstracts: Iterable[Element]) -> str:
-    return " ".join(_texts(part for whole in abstracts for part in whole.iterfind("AbstractText")))
+def _abstract(abstract: Element) -> str:
+    return " ".join(_texts(abstract.iterfind("AbstractText")))
 
 
 def _other_abstract(citation: Element) -> str:
@@ -103,7 +112,7 @@ def _other_abstract(citation: Element) -> str:
         if other.get("Language", "eng").lower() in {"eng", "en"}
     ]
     english.sort(key=lambda other: other.get("Type") == "plain-language-summary")
-    return next(filter(None, (_abstract([other]) for other in english)), "")
+    return next(filter(None, map(_abstract, english)), "")
 
 
 def _year(published: Element) -> int | None:
@@ -126,14 +135,14 @@ def _child(parent: Element, path: str) -> Element:
 
 
 def _first(parent: Element, path: str) -> str | None:
-    return _text(_child(parent, path)) or None
+    return text_of(_child(parent, path)) or None
 
 
 def _texts(elements: Iterator[Element]) -> list[str]:
-    return list(filter(None, map(_text, elements)))
+    return list(filter(None, map(text_of, elements)))
 
 
-def _text(element: Element) -> str:
+def text_of(element: Element) -> str:
     if len(element):
         return text.from_xml(etree.tostring(element, encoding="unicode", with_tail=False))
     return text.single_spaced(element.text or "")
