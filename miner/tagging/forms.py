@@ -45,6 +45,8 @@ _REMARK = re.compile(r" \([^()]*\)")
 _FILLER = re.compile(r" (?:subunit|protein|type|chain|isoform)(?= (?:\d+[A-Z]?|" + _GREEK + r")\b)")
 _TRAILER = re.compile(r" (?:homolog|precursor|proprotein|preproprotein|subunit|chain|type)$")
 _GREEK_LAST = re.compile(rf"([a-z]+),? ({_GREEK})((?:[ -]\d+)?)")
+# Without its number, "BRCA1-interacting protein 1" would describe any partner of BRCA1.
+_PARTNER_OF = re.compile(r"(?:ing|ed)(?: protein)?[ -]1$")
 _LONGEST_JOINED = 5
 
 
@@ -94,10 +96,11 @@ def _phrase_forms(phrase: str, source: Source) -> Iterator[tuple[str, Source]]:
     bare = _TRAILER.sub("", _FILLER.sub("", plain))
     forms = [plain, bare] if bare != plain else [plain]
     if greek_last := _GREEK_LAST.fullmatch(bare):
-        forms.append(greek_last.expand(r"\2-\1\3"))
+        # "integrin beta 1" is written beta-integrin 1 or beta1 integrin.
+        forms += map(greek_last.expand, [r"\2-\1\3", r"\2\3 \1"])
     for form in forms:
         yield form, source
-        if form.endswith((" 1", "-1")):
+        if form.endswith((" 1", "-1")) and not _PARTNER_OF.search(form):
             yield form[:-2], Source.SHORTENED
         if "tumor" in form:
             yield form.replace("tumor", "tumour"), source

@@ -2,25 +2,16 @@
 
 import re
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from miner.tagging.dictionary import Entry
 from miner.tagging.pieces import Case
 
 _WORD = re.compile(r"[a-z]{3,}")
-_EMPTY_WORDS = {"and", "the", "with", "for", "protein", "gene", "human", "type", "like"}
-
-
-class Entry(NamedTuple):
-    """A row of the dictionary."""
-
-    genes: tuple[int, ...]
-    source: int
-    is_symbol: bool
-    best_standing: int
+_EMPTY_WORDS = {"and", "the", "with", "for", "protein", "gene", "human", "type", "like", "binding"}
 
 
 def content_words(name: str) -> set[str]:
@@ -49,7 +40,7 @@ class Lexicon:
     def _entry(self, name: int) -> Entry:
         genes = self._readings[self._offsets[name] : self._offsets[name + 1]].tolist()
         source, is_symbol = self._sources.item(name), self._is_symbol.item(name)
-        return Entry(tuple(genes), source, is_symbol, max(self._standings[name].tolist()))
+        return Entry(tuple(genes), source, is_symbol, tuple(self._standings[name].tolist()))
 
     def _words(self, gene: int) -> set[str]:
         """The content words of all the gene's long names."""

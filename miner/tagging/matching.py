@@ -1,8 +1,8 @@
 """Finds the dictionary's names in a batch of texts, with array operations only."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,22 +10,30 @@ import pyarrow.compute as pc
 from ahocorasick_rs import AhoCorasick, Implementation
 from numpy.typing import NDArray
 
-from miner.tagging.dictionary import Standing
 from miner.tagging.pieces import GREEK_BYTES, Case, Flags, Indexes, Pieces
+from miner.tagging.standing import Standing
 
 Codes = NDArray[np.uint32]
 _UNKNOWN = 0
 _SURROGATES = range(0xD800, 0xE000)
 
 
-@dataclass(frozen=True)
-class Matches:
-    """Names in text order, none overlapping, as their first and last pieces."""
+class Matches(NamedTuple):
+    """Names in a batch: their first and last pieces, rows of the dictionary, and `Standing`."""
 
     first: Indexes
     last: Indexes
     name: Indexes
-    standing: NDArray[np.int8]
+    standing: Indexes
+
+    def take(self, which: Flags | Indexes) -> "Matches":
+        return Matches(*(column[which] for column in self))
+
+    def without_overlaps(self) -> "Matches":
+        """In text order, the longest matches that no earlier one reaches into."""
+        ordered = self.take(np.lexsort((-self.last, self.first)))
+        reach = np.maximum.accumulate(np.concatenate([[-1], ordered.last]))[:-1]
+        return ordered.take(ordered.first > reach)
 
 
 def _as_text(codes: Codes) -> str:
@@ -76,12 +84,12 @@ class Matcher:
     def encode(self, pieces: pa.Array) -> Codes:
         """The code of each folded piece."""
         found = pc.index_in(pieces, value_set=self._vocabulary)
-        return self._codes[pc.fill_null(found, len(self._codes) - 1).to_numpy()]
+        return self._codes.take(pc.fill_null(found, len(self._codes) - 1).to_numpy())
 
     def table(self, values: dict[str, int]) -> NDArray[np.uint8]:
         """An array that gives the value of a word at its code, and 0 at other codes."""
         table = np.zeros(len(self._name_of_code), np.uint8)
-        table[self.encode(pa.array(values, pa.large_binary()))] = list(values.values())
+        table[self.encode(pa.array(list(values), pa.large_binary()))] = list(values.values())
         return table
 
     def look_up(self, codes: Sequence[int]) -> int | None:
@@ -90,44 +98,31 @@ class Matcher:
         whole = (pattern for pattern, start, end in found if end - start == len(codes))
         return next((int(self._name_of_pattern[pattern]) for pattern in whole), None)
 
+    def best_standing(self, name: int) -> int:
+        return int(self._standings[name].max())
+
     def find(self, pieces: Pieces, codes: Codes) -> Matches:
         """The longest names that begin and end with a word and are written in a fitting case."""
         first, last, name = self._find_all(pieces, codes)
-        standing = self._standings[name, pieces.case(first)]
-        standing = self._doubt_spaced_symbols(pieces, first, last, name, standing)
+        case = pieces.case(first)
+        # "at 1" is never AT1, and "SD 2" or "TNF a" seldom one name.
+        is_spaced = self._is_symbol[name] & (last == first + 1) & pieces.is_loose_tail(last)
+        limit = np.where(case == Case.UPPER, Standing.DOUBTFUL, Standing.WORD)
+        standing = np.minimum(
+            self._standings[name, case], np.where(is_spaced, limit, Standing.SURE)
+        )
         whole = ~pieces.is_in_word(pieces.starts[first] - 1) & ~pieces.is_in_word(pieces.ends[last])
-        kept = np.flatnonzero(whole & (standing > Standing.WORD))
-        kept = kept[np.lexsort((-last[kept], first[kept]))]
-        kept = kept[_leftmost_longest(first[kept], last[kept])]
-        return Matches(first[kept], last[kept], name[kept], standing[kept])
+        matches = Matches(first, last, name, standing)
+        return matches.take(whole & (standing > Standing.WORD)).without_overlaps()
 
     def _find_all(self, pieces: Pieces, codes: Codes) -> tuple[Indexes, Indexes, Indexes]:
         found = self._automaton.find_matches_as_indexes(_as_text(codes), overlapping=True)
         flat = np.fromiter(chain.from_iterable(found), np.intp, 3 * len(found))
         pattern, first, end = flat.reshape(-1, 3).T
-        names = self._name_of_code[codes]
+        names = self._name_of_code.take(codes)
         single = np.flatnonzero(names >= 0)
         return (
             np.concatenate([first, single]),
             np.concatenate([end - 1, single]),
             np.concatenate([self._name_of_pattern[pattern], names[single]]),
         )
-
-    def _doubt_spaced_symbols(
-        self, pieces: Pieces, first: Indexes, last: Indexes, name: Indexes, standing: NDArray
-    ) -> NDArray[np.int8]:
-        """ "at 1" is never AT1, and "SD 2" or "TNF a" seldom one name."""
-        spaced = self._is_symbol[name] & (last > first)
-        spaced &= pieces.characters[pieces.starts[last] - 1] == ord(" ")
-        spaced &= (pieces.ends[last] - pieces.starts[last] < 4) & (
-            pieces.characters[pieces.starts[last]] < 128
-        )
-        limit = np.where(pieces.case(first[spaced]) == Case.UPPER, Standing.DOUBTFUL, Standing.WORD)
-        standing[spaced] = np.minimum(standing[spaced], limit)
-        return standing
-
-
-def _leftmost_longest(first: Indexes, last: Indexes) -> Flags:
-    """Of matches sorted by start and falling length, those that no earlier one reaches into."""
-    reach = np.maximum.accumulate(np.concatenate([[-1], last]))[:-1]
-    return first > reach

@@ -30,6 +30,7 @@ _END_OF_TEXT = "\0"
 # Stands for the h of hMLH1, which says "human" and is no part of the name.
 SPECIES_PREFIX = 1
 _GAPS = b" -" + bytes([SPECIES_PREFIX])
+_LONGEST_TAIL = 3
 _GAP, _LETTER, _DIGIT, _GREEK, _MARK = range(5)
 
 
@@ -54,7 +55,7 @@ def _kind(byte: int) -> int:
 
 _KINDS = bytes(map(_kind, range(256)))
 _LOWER_CASE = bytes(range(256)).lower()
-_BLANKS = bytes.maketrans(string.whitespace.encode() + b"\1", b" " * 6 + b"?")
+_BLANKS = bytes.maketrans(string.whitespace.encode() + b"_\1", b" " * 6 + b"-?")
 
 
 @cache
@@ -119,12 +120,23 @@ class Pieces:
         kinds = self._kinds[positions]
         return (kinds != _GAP) & (kinds != _MARK)
 
+    def is_loose_tail(self, pieces: Indexes) -> Flags:
+        """Whether each piece is a short number or word that follows a space."""
+        start = self.starts[pieces]
+        is_short = (self.ends[pieces] - start <= _LONGEST_TAIL) & (self._kinds[start] != _GREEK)
+        return is_short & (self.characters[start - 1] == ord(" "))
+
     def case(self, pieces: Indexes) -> Indexes:
         """The `Case` of each piece."""
         start, last = self.starts[pieces], self.ends[pieces] - 1
         first, second, penult, final = (
             _is_upper(self.characters[position])
-            for position in (start, np.minimum(start + 1, last), np.maximum(last - 1, start), last)
+            for position in (
+                start,
+                np.minimum(start + 1, last),
+                np.clip(last - 1, start + 1, last),
+                last,
+            )
         )
         inner = second | penult | final
         plural = second & penult & (self.characters[last] == ord("s"))

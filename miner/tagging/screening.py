@@ -1,0 +1,119 @@
+"""Narrows a batch of texts to the few that may hold proteins, with array operations only."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from miner.tagging.enumerations import with_members
+from miner.tagging.forms import Source
+from miner.tagging.matching import Codes, Matcher, Matches
+from miner.tagging.pieces import SPECIES_PREFIX, Case, Flags, Indexes, Pieces
+from miner.tagging.species import SpeciesRule, species_words
+from miner.tagging.standing import Standing
+from miner.tagging.wordlists import read_entries
+
+# Start, end, row of the dictionary, `Standing`, and what the neighbouring words say: 1 for a
+# protein ("kinase"), -1 for something else ("lncRNA"), or 0.
+Hit = tuple[int, int, int, int, int]
+
+_MOLECULAR, _CUE_BEFORE, _CUE_AFTER, _DENIAL, _BRACKET, _STOP = (1 << bit for bit in range(6))
+_ROLE_OF_WORD_LIST = {
+    "molecular": _MOLECULAR,
+    "cues_before": _CUE_BEFORE,
+    "cues_after": _CUE_AFTER,
+    "denials": _DENIAL,
+}
+_FEWEST_MOLECULAR_WORDS = 2
+# How many pieces after a name a bracket may still close a long form that holds the name.
+_LONG_FORM_REACH = 5
+
+
+class Findings(NamedTuple):
+    """What the screen found in one paper."""
+
+    hits: list[Hit]
+    brackets: list[int]  # Where those open that may define a hit, or something that holds one.
+    molecular: bool  # Whether the paper is about genes and proteins at all.
+
+
+class Screen:
+    """The first pass over a batch, which leaves little for the per-paper rules to do."""
+
+    def __init__(self, dictionary: pa.Table, taxon: int) -> None:
+        roles = Counter(dict.fromkeys("([", _BRACKET) | dict.fromkeys(".?:\0", _STOP))
+        for word_list, role in _ROLE_OF_WORD_LIST.items():
+            roles.update(dict.fromkeys(read_entries(word_list), role))
+        self._matcher = Matcher(dictionary, [*roles, *species_words()])
+        self._species = SpeciesRule(taxon, self._matcher)
+        self._role_of_code = self._matcher.table(roles)
+        self._is_synonym = dictionary["source"].to_numpy() < Source.OFFICIAL
+
+    def papers(
+        self, texts: list[str], title_lengths: NDArray, skipped: Counter[str]
+    ) -> Iterator[tuple[int, Findings]]:
+        """Yield the number and findings of each text that deserves a closer look."""
+        pieces = Pieces(texts)
+        codes = self._matcher.encode(pieces.folded)
+        roles = self._role_of_code.take(codes)
+        distant, mixed = self._species.weigh(pieces, codes, title_lengths)
+        skipped["papers about another organism"] += int(distant.sum())
+        molecular_words = pieces.text_of(np.flatnonzero((roles & _MOLECULAR) > 0))
+        molecular = np.bincount(molecular_words, minlength=len(texts)) >= _FEWEST_MOLECULAR_WORDS
+
+        matches = self._doubt(self._matcher.find(pieces, codes), pieces, codes, roles, mixed)
+        text = pieces.text_of(matches.first)
+        # A paper is read if one of its names could be accepted with no help from the others.
+        support = (_cues(matches, roles) > 0).astype(np.int8) + molecular[text]
+        is_read = np.zeros(len(texts), np.bool_)
+        is_read[text[matches.standing + support >= Standing.SURE]] = True
+        is_read &= ~distant
+        matches = with_members(matches.take(is_read[text]), self._matcher, pieces, codes)
+
+        hits = _by_text(_hits(matches, pieces, roles), matches.first, pieces)
+        near = _brackets_near(matches, roles)
+        offsets = pieces.starts[near] - pieces.text_starts[pieces.text_of(near)]
+        brackets = _by_text(offsets.tolist(), near, pieces)
+        for i in np.flatnonzero(is_read).tolist():
+            yield i, Findings(hits[i], brackets[i], bool(molecular[i]))
+
+    def _doubt(
+        self, matches: Matches, pieces: Pieces, codes: Codes, roles: NDArray, mixed: Flags
+    ) -> Matches:
+        """Drop "yeast Rad51" and the "Set" that opens a sentence; doubt Ssa1 near yeast."""
+        before = matches.first - 1
+        is_titled = pieces.case(matches.first) == Case.TITLE
+        opens = is_titled & (matches.standing == Standing.DOUBTFUL) & (roles[before] & _STOP > 0)
+        borrowed = is_titled & self._is_synonym[matches.name] & mixed[pieces.text_of(matches.first)]
+        limit = np.where(borrowed, Standing.DOUBTFUL, Standing.SURE)
+        doubted = matches._replace(standing=np.minimum(matches.standing, limit))
+        return doubted.take(~opens & ~self._species.is_distant_word(codes[before]))
+
+
+def _cues(matches: Matches, roles: NDArray) -> Indexes:
+    before, after = roles[matches.first - 1], roles[matches.last + 1]
+    return np.where(before & _DENIAL, -1, (before & _CUE_BEFORE | after & _CUE_AFTER) > 0)
+
+
+def _hits(matches: Matches, pieces: Pieces, roles: NDArray) -> list[Hit]:
+    origin = pieces.text_starts[pieces.text_of(matches.first)]
+    start, end = pieces.starts[matches.first], pieces.ends[matches.last]
+    start -= pieces.characters[start - 1] == SPECIES_PREFIX
+    columns = start - origin, end - origin, matches.name, matches.standing, _cues(matches, roles)
+    return list(zip(*(column.tolist() for column in columns), strict=True))
+
+
+def _brackets_near(matches: Matches, roles: NDArray) -> Indexes:
+    after = (matches.last + distance for distance in range(1, _LONG_FORM_REACH + 1))
+    near = np.concatenate([matches.first - 1, *after])
+    return np.unique(near[roles.take(near, mode="clip") & _BRACKET > 0])
+
+
+def _by_text(values: list, at: Indexes, pieces: Pieces) -> list[list]:
+    """Share out values, which belong to the pieces `at` in rising order, among the texts."""
+    edges = np.searchsorted(pieces.starts[at], pieces.text_starts).tolist()
+    return [values[start:end] for start, end in pairwise(edges)]
