@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
 
-from isal import igzip, igzip_lib
+from isal import igzip, isal_zlib
 
 from miner.errors import InputError
 from miner.sources import jsonl, lines, medline, pmid_list, pubmed_xml, pubtator
@@ -52,7 +52,7 @@ def cut(path: Path) -> Iterator[Chunk | PmidList]:
             yield from _cut_stream(stream, str(path))
     except EOFError as error:
         raise InputError(path, "cut off: the gzip data ends early") from error
-    except (gzip.BadGzipFile, igzip_lib.IsalError) as error:
+    except (gzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
         raise InputError(path, f"damaged gzip data ({error})") from error
     except OSError as error:
         raise InputError(path, error.strerror or error) from error

@@ -94,7 +94,9 @@ def _find_header(lines: list[str]) -> _Header | None:
 
 
 def _table_entries(lines: Iterable[str], header: _Header, origin: str) -> Iterator[int | Skip]:
-    rows = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=False)
+    # Strict, because a quote that is left open would swallow the rows after it.
+    trimmed = (line.rstrip() for line in lines)
+    rows = csv.reader(trimmed, delimiter=header.delimiter, skipinitialspace=True, strict=True)
     try:
         for row in rows:
             cell = "".join(row[header.column : header.column + 1]).strip(" '")
@@ -105,7 +107,9 @@ def _table_entries(lines: Iterable[str], header: _Header, origin: str) -> Iterat
             elif "".join(row).strip() and cell.lstrip("\ufeff").lower() not in _COLUMN_NAMES:
                 yield Skip("no usable PMID", f"line {header.line + rows.line_num}: {cell!r}")
     except csv.Error as error:
-        raise InputError(origin, f"line {header.line + rows.line_num}: {error}") from error
+        raise InputError(
+            origin, f"bad CSV at line {header.line + rows.line_num}: {error}"
+        ) from error
 
 
 def _list_entries(lines: Iterable[str]) -> Iterator[int | Skip]:

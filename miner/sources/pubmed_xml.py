@@ -127,16 +127,18 @@ def _last_boundary(block: bytes) -> int:
 
 def _asides(block: bytes) -> Iterator[tuple[int, int | None]]:
     """The spans of comments, CDATA and processing instructions; no end for one left open."""
-    position, missing = 0, set()
+    position, next_closers = 0, dict.fromkeys(_ASIDE_ENDS.values(), 0)
     for mark in heapq.merge(_positions(block, b"!"), _positions(block, b"?")):
         if mark <= position or not (opening := _ASIDE.match(block, mark - 1)):
             continue
         closer = _ASIDE_ENDS[opening[0]]
-        end = -1 if closer in missing else block.find(closer, opening.end())
+        # Each search is remembered, or a run of stray openings would take quadratic time.
+        if 0 <= next_closers[closer] < opening.end():
+            next_closers[closer] = block.find(closer, opening.end())
+        end = next_closers[closer]
         if end < 0:
-            missing.add(closer)
             yield opening.start(), None
-        # A comment cannot hold `--`. So a stray `<!--` does not reach to a later comment's end.
+        # A comment cannot hold `--`, so a stray `<!--` does not reach to a later comment's end.
         elif closer != b"-->" or block.find(b"--", opening.end()) == end:
             position = end + len(closer)
             yield opening.start(), position

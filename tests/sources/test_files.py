@@ -45,6 +45,7 @@ def test_a_file_reads_the_same_however_it_was_saved(kind, saved_as):
         (gzip.compress(SAMPLES["xml"])[:-20], "cut off"),
         (gzip.compress(SAMPLES["jsonl"])[:-3], "cut off"),
         (gzip.compress(SAMPLES["list"])[:-8] + bytes(8), "damaged gzip"),
+        (gzip.compress(b"")[:10] + b"\xff" * 50, "damaged gzip"),
         (SAMPLES["xml"][:-10], "cut off"),
         (b"<!DOCTYPE html>\n<html><body>Not found</body></html>", "its root is <html>"),
         (b"<eSearchResult><IdList><Id>1</Id></IdList></eSearchResult>", "<eSearchResult>"),

@@ -54,6 +54,11 @@ def test_a_table_without_any_pmid_is_refused(content, cause):
         read(content)
 
 
+def test_an_open_quote_cannot_swallow_rows():
+    with pytest.raises(InputError, match="bad CSV at line 3"):
+        read('PMID,Title\n1,"Open\n2,Lost\n')
+
+
 def test_a_long_list_comes_in_parts(monkeypatch):
     monkeypatch.setattr(pmid_list, "LIST_LENGTH", 10)
     reading = read("\n".join(map(str, range(1, 26))))

@@ -10,12 +10,13 @@ from Bio import Medline
 from lxml import etree
 
 from miner.errors import InputError
+from miner.sources import files, xml_skim
 from tests.sources.reading import read_file
 
 
 def letters(text):
     """Without the spacing and the marks that set a superscript off."""
-    return "".join(text.split()).replace("(", "").replace(")", "").replace("^", "")
+    return re.sub(r"[\s\u200b\u2060\ufeff\xad()^]+", "", text)
 
 
 def text_at(element, *paths):
@@ -65,6 +66,13 @@ def test_the_reference_file_loses_nothing(data):
     assert all(name in text for name in ("p22phox", "SOD1(G93A)", "Ca2+", "CO2"))
 
 
+def test_the_short_cut_changes_no_column_of_real_records(data, monkeypatch):
+    paths = [data / "pubmed/pubmed21n1298.xml.gz", *data.glob("pubmed/edge/*.xml*")]
+    quick = [chunk.read() for path in paths for chunk in files.cut(path)]
+    monkeypatch.setattr(xml_skim, "read", lambda block, start: None)
+    assert quick == [chunk.read() for path in paths for chunk in files.cut(path)]
+
+
 def test_odd_records_and_efetch_replies_equal_a_full_parse(data):
     paths = [*data.glob("pubmed/edge/*.xml*"), *data.glob("pubmed/eutils/efetch*.xml")]
     assert len(paths) > 20
@@ -98,7 +106,7 @@ def test_medline_exports_equal_biopythons_reading_less_the_labels(data, name):
     for row, record in zip(read_file(path).rows, expected, strict=True):
         assert (row["pmid"], row["publication_types"]) == (int(record["PMID"]), record["PT"])
         assert row["title"].split() == record["TI"].split()
-        words = record.get("AB", "").split()
+        words = record.get("AB", "").replace("\u200b", "").split()
         kept = row["abstract"].split()
         assert [word for word in kept if not word.isupper()] == [
             word for word in words if not word.isupper()
