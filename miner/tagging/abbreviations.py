@@ -45,9 +45,14 @@ def definition_at(text: str, bracket: int) -> Definition | None:
 def definition_after(text: str, start: int, end: int) -> Definition | None:
     """Read "SHORT (long form)" for the short form at this span."""
     long = _LONG_FORM.match(text, end + 1)
-    if long and " " in long[1] and _align(text[start:end], long[1]) == 0:
+    if long and " " in long[1] and abbreviates(text[start:end], long[1]):
         return Definition(start, end, *long.span(1))
     return None
+
+
+def abbreviates(short: str, long: str) -> bool:
+    """Whether `short` could stand for the whole of `long`."""
+    return _align(short, long) == 0
 
 
 def _align(short: str, long: str) -> int | None:

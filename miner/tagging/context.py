@@ -3,6 +3,7 @@
 import re
 from collections.abc import Set
 
+from miner.tagging.lexicon import content_words
 from miner.tagging.pieces import GREEK
 
 _DASHES = "-‐‑‒–−"
@@ -35,7 +36,7 @@ CONTINUATION = re.compile(
     re.VERBOSE,
 )
 # Many proteins in a membrane are themselves called receptors: "the CD4 receptor".
-_ROLE_WORDS = {"receptor": {"receptor", "molecule", "antigen", "enzyme"}}
+_ALSO = {"receptor": "receptor molecule antigen enzyme"}
 # Tags, treatments, partners, domains and residues, which leave a name whole.
 _TAG = (
     r"[EY]?GFP|YFP|CFP|RFP|GST|HA|FLAG|His\d|Fc|TAP|mCherry|c?KO|KD|WT|OE|Tg|s[ih]RNA|DNA|RNA"
@@ -52,7 +53,7 @@ _LONGEST_PREFIX = 24
 def describes(continuation: re.Match[str], words: Set[str]) -> bool:
     """Whether a continuation only says what a gene with these words is: "Src kinase"."""
     role = continuation["role"]
-    return role is not None and not words.isdisjoint(_ROLE_WORDS.get(role, {role}))
+    return role is not None and not words.isdisjoint(content_words(_ALSO.get(role, role)))
 
 
 def has_prefix(text: str, start: int) -> bool:

@@ -54,26 +54,36 @@ def build_dictionary(
     rnas = genes.filter(pc.equal(genes["gene_type"], "ncRNA"))["symbol"].to_pylist()
     forms = [*_source_forms(proteins), *_usual_forms(proteins)]
     forms += [Form(name, gene, Source.USER, is_symbol(name)) for name, gene in added.items()]
-    names = _gather(forms)
-    judge = Judge(names, _keys(read_entries("lookalikes")), _keys(rnas).keys())
     # Well-studied genes gather names, so their number tells which gene an author likely means.
-    fame = {row["gene"]: len(row["designations"] or ()) for row in proteins}
-    entries = {key: _entry(key, name, fame, judge) for key, name in names.items()}
+    names = _gather(forms, fame={row["gene"]: len(row["designations"] or ()) for row in proteins})
+    judge = Judge(names, _keys(read_entries("lookalikes")), _keys(rnas).keys())
+    entries = {
+        key: Entry(_plausible(name), name.source, name.is_symbol, judge.standings(key, name))
+        for key, name in names.items()
+    }
     for word_list, standing in ("families", Standing.FAMILY), ("other_names", Standing.NO_GENE):
         for key in _keys(read_entries(word_list)):
             if key not in entries or _yields_to_word_lists(entries[key]):
                 entries[key] = _without_gene(standing)
-    entries |= dict.fromkeys(_keys(blocked), _without_gene(Standing.NO_GENE))
-    rows = ((key, *entries[key]) for key in sorted(entries))
+    for key, cases in _keys(blocked).items():
+        entries[key] = _blocked(key, cases, entries.get(key))
+    rows = ((key, *entries[key]) for key in sorted(entries) if any(entries[key].standings))
     return pa.table(list(zip(*rows, strict=True)), schema=DICTIONARY)
 
 
-def _entry(key: str, name: Name, fame: dict[int, int], judge: Judge) -> Entry:
-    genes = sorted(name.sources, key=lambda gene: (-name.sources[gene], -fame.get(gene, 0), gene))
-    source = name.sources[genes[0]]
-    standings = tuple(judge.standings(key, name, genes[0]))
-    plausible = genes[:1] if source == Source.USER else genes
-    return Entry(tuple(plausible), source, name.is_symbol, standings)
+def _plausible(name: Name) -> tuple[int, ...]:
+    if name.source == Source.USER:
+        return (name.genes[0],)
+    lowest = min(name.source, Source.SYNONYM)
+    return tuple(gene for gene in name.genes if name.sources[gene] >= lowest)
+
+
+def _blocked(key: str, cases: set[Case], entry: Entry | None) -> Entry:
+    """A block holds in every case, but one of "Impact" or "eGFR" spares the capitals."""
+    if entry is None or not (entry.is_symbol and key.isalpha()) or Case.UPPER in cases:
+        return _without_gene(Standing.NO_GENE)
+    standings = (Standing.WORD if case in cases else entry.standings[case] for case in Case)
+    return entry._replace(standings=tuple(standings))
 
 
 def _without_gene(standing: Standing) -> Entry:
@@ -111,20 +121,24 @@ def _usual_forms(proteins: list[dict[str, Any]]) -> Iterator[Form]:
                 yield Form(form.name, gene, Source.USUAL, is_symbol(name))
 
 
-def _gather(forms: list[Form]) -> dict[str, Name]:
-    names: dict[str, Name] = {}
+def _gather(forms: list[Form], fame: dict[int, int]) -> dict[str, Name]:
+    names: dict[str, Name] = defaultdict(Name)
     for form, (key, case) in zip(forms, spell([form.name for form in forms]), strict=True):
         is_fit = key.count(" ") < _MOST_PIECES and len(key) > 1 and key.islower()
         if not key or (form.source < Source.USER and not is_fit):
             continue
         for joined in joined_keys(key) if form.is_symbol else [key]:
-            name = names.setdefault(joined, Name({}, set()))
+            name = names[joined]
             # "PKC-A" joined is a guess, and must not outrank a name that is really spelled so.
             is_guess = joined != key and len(joined) <= 5 and form.source < Source.USER
             source = Source.SHORTENED if is_guess else form.source
             name.sources[form.gene] = max(source, name.sources.get(form.gene, source))
             name.is_symbol &= form.is_symbol
+            name.fits[form.gene] = max(form.fit, name.fits.get(form.gene, form.fit))
             # A source's lower-case synonym may be a plain word, such as "spatial".
             if case != Case.LOWER or form.source >= Source.USUAL:
                 name.cases.add(case)
+    for name in names.values():
+        ranks = ((-name.sources[g], -name.fits[g], -fame.get(g, 0), g) for g in name.sources)
+        name.genes = [rank[-1] for rank in sorted(ranks)]
     return names

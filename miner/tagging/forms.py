@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import product
+from itertools import pairwise, product
 
+from miner.tagging.abbreviations import abbreviates
 from miner.tagging.pieces import GREEK
 
 
@@ -19,6 +20,14 @@ class Source(IntEnum):
     USER = 4
 
 
+class Fit(IntEnum):
+    """Which of a gene's other names a synonym resembles."""
+
+    NONE = 0  # Such a synonym often stands for a disease of the gene: DYT1, MRSA.
+    LONG_NAME = 1
+    SYMBOL = 2
+
+
 @dataclass(frozen=True, slots=True)
 class Form:
     """One way to write a gene's name: a symbol, whose case matters, or a phrase of words."""
@@ -27,14 +36,16 @@ class Form:
     gene: int
     source: Source
     is_symbol: bool
+    fit: Fit = Fit.LONG_NAME
 
 
 _GREEK = "|".join(GREEK.values())
-_GREEK_BY_INITIAL = {name[0]: name for name in "alpha beta gamma delta epsilon zeta".split()}
+_GREEK_BY_INITIAL = {name[0]: name for name in map(GREEK.__getitem__, "αβγδεζ")}
 _GREEK_BY_INITIAL |= {"q": "theta", "h": "eta", "i": "iota"}
 _GREEK_INSIDE = re.compile(
     r"alpha|beta|gamma|delta|epsilon|kappa|zeta|theta|(?<=[A-Z])eta|ALPHA|BETA|GAMMA"
 )
+_PLAIN_SYMBOL = re.compile(r"([A-Z]+)(\d+[A-Z]?)?")
 _LETTERED_SYMBOL = re.compile(r"(.{2,}?)([A-Z])(\d?)")
 _WORD = re.compile(r"(?<![A-Za-z])[A-Za-z][a-z]{4,}")
 _SYMBOL_AT_END = re.compile(
@@ -72,8 +83,20 @@ def gene_forms(
         if last := _SYMBOL_AT_END.search(name):
             yield Form(last[1], gene, Source.SHORTENED, is_symbol(last[1]))
     for name, source in symbols:
+        fit = _fit(name, symbol, [phrase for phrase, _ in phrases])
         for form in _symbol_forms(name, described):
-            yield Form(form, gene, source, True)
+            yield Form(form, gene, source, True, fit)
+
+
+def _fit(synonym: str, symbol: str, phrases: list[str]) -> Fit:
+    if synonym[:3].upper() in symbol.upper():
+        return Fit.SYMBOL
+    plain = _PLAIN_SYMBOL.fullmatch(synonym)
+    if not plain or not phrases:
+        return Fit.LONG_NAME
+    is_quoted = plain[2] and any(synonym in phrase for phrase in phrases)
+    fits = is_quoted or any(abbreviates(plain[1], phrase) for phrase in phrases)
+    return Fit.LONG_NAME if fits else Fit.NONE
 
 
 def _symbol_forms(symbol: str, described: str) -> Iterator[str]:
@@ -114,7 +137,7 @@ def joined_keys(key: str) -> Iterator[str]:
         return
     choices = [
         (f" {piece}", piece) if before.isalpha() and piece.isalpha() else (f" {piece}",)
-        for before, piece in zip(pieces, pieces[1:], strict=False)
+        for before, piece in pairwise(pieces)
     ]
     for rest in product(*choices):
         yield pieces[0] + "".join(rest)

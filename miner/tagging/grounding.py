@@ -39,13 +39,14 @@ class Paper:
         self._apply_definitions()
         self._corroborate()
         genes = {name: choose_genes(seen, self._molecular) for name, seen in self._names.items()}
+        # Those without genes stay for now, as likely proteins that a dash can join a gene to.
         found = [
             (start, end, genes[name])
             for start, end, name, standing, _ in self._hits
-            if genes[name] or standing == _FAMILY
+            if genes[name] or standing == _FAMILY or self._text[end - 1].isdigit()
         ]
         if self._new_names:
-            found = _without_overlaps([*found, *self._find_new_names()])
+            found = _without_overlaps([*self._find_new_names(), *found])
         return self._drop_hyphenated(found)
 
     def _gather_names(self) -> None:

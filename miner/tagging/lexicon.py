@@ -5,18 +5,19 @@ from functools import cache
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from miner.tagging.dictionary import Entry
 from miner.tagging.pieces import Case
 
+# Enough to match "interacting" with "interaction" and "assembling" with "assembly".
+_STEM = 7
 _WORD = re.compile(r"[a-z]{3,}")
 _EMPTY_WORDS = {"and", "the", "with", "for", "protein", "gene", "human", "type", "like", "binding"}
 
 
 def content_words(name: str) -> set[str]:
-    """The words of a long name that can tell it from another."""
-    return set(_WORD.findall(name.lower())) - _EMPTY_WORDS
+    """The starts of those words of a long name that can tell it from another."""
+    return {word[:_STEM] for word in _WORD.findall(name.lower()) if word not in _EMPTY_WORDS}
 
 
 class Lexicon:
@@ -31,7 +32,8 @@ class Lexicon:
         standings = dictionary["standings"].combine_chunks().flatten().to_numpy()
         self._standings = standings.reshape(-1, len(Case))
         self._genes = genes.combine_chunks()
-        ids = genes["gene"].to_numpy()
+        # The last id is above all others, so that a search never runs off the end.
+        ids = np.append(genes["gene"].to_numpy(), np.iinfo(np.int64).max)
         self._rows = np.argsort(ids)
         self._ids = ids[self._rows]
         self.entry = cache(self._entry)
@@ -51,4 +53,7 @@ class Lexicon:
 
     def symbols(self, genes: pa.Array) -> pa.ChunkedArray:
         """Each gene's symbol; NULL for an unknown gene."""
-        return self._genes["symbol"].take(pc.index_in(genes, value_set=self._genes["gene"]))
+        at = self._ids.searchsorted(genes.to_numpy())
+        is_unknown = (self._ids[at] != genes.to_numpy()) | (at == len(self._genes))
+        rows = pa.array(self._rows[at], mask=is_unknown)
+        return self._genes["symbol"].take(rows)

@@ -14,7 +14,8 @@ from miner.tagging.pieces import GREEK_BYTES, Case, Flags, Indexes, Pieces
 from miner.tagging.standing import Standing
 
 Codes = NDArray[np.uint32]
-_UNKNOWN = 0
+_UNKNOWN, _SEPARATOR, _FIRST_CODE = range(3)
+_PAIR_BITS = 22
 _SURROGATES = range(0xD800, 0xE000)
 
 
@@ -40,10 +41,15 @@ def _as_text(codes: Codes) -> str:
     return codes.tobytes().decode("utf-32-le")
 
 
+def _pair_hashes(codes: Codes) -> NDArray[np.integer]:
+    """A multiplicative hash of each code with the next."""
+    return (codes[:-1] * 0x9E3779B1 + codes[1:] * 0x85EBCA6B) >> (32 - _PAIR_BITS)
+
+
 class Matcher:
     """An Aho-Corasick automaton whose alphabet is pieces, each coded as one character.
 
-    That makes it a tenth of the size of one over letters, and it cannot match inside a piece.
+    It is far smaller, and so quicker to build, than one over letters, and never matches in a word.
     """
 
     def __init__(self, dictionary: pa.Table, words: Iterable[str]) -> None:
@@ -54,7 +60,9 @@ class Matcher:
         indices = encoded.indices.to_numpy()
         # The commonest pieces get the characters that are shortest in UTF-8.
         codes = np.empty(len(encoded.dictionary), np.uint32)
-        codes[np.argsort(-np.bincount(indices), kind="stable")] = np.arange(2, len(codes) + 2)
+        codes[np.argsort(-np.bincount(indices), kind="stable")] = (
+            np.arange(len(codes)) + _FIRST_CODE
+        )
         codes[codes >= _SURROGATES.start] += len(_SURROGATES)
         self._vocabulary = pa.concat_arrays(
             [encoded.dictionary.cast(pa.large_binary()), pa.array(GREEK_BYTES, pa.large_binary())]
@@ -64,6 +72,7 @@ class Matcher:
         self._compile(codes[indices[: -len(extra)]], keys.offsets.to_numpy())
         standings = dictionary["standings"].combine_chunks().flatten().to_numpy()
         self._standings = standings.reshape(-1, len(Case))
+        self._may_be_lower = self._standings[:, [Case.LOWER, Case.PREFIXED]].any(axis=1)
         self._is_symbol = dictionary["is_symbol"].to_numpy()
 
     def _compile(self, codes: Codes, offsets: NDArray[np.int32]) -> None:
@@ -74,11 +83,13 @@ class Matcher:
         self._name_of_code[codes[offsets[single]]] = single
         self._name_of_pattern = np.flatnonzero(lengths > 1)
         joined = np.insert(
-            codes[np.repeat(lengths > 1, lengths)], np.cumsum(lengths[lengths > 1]), 1
+            codes[np.repeat(lengths > 1, lengths)], np.cumsum(lengths[lengths > 1]), _SEPARATOR
         )
-        patterns = _as_text(joined).split("\1")[:-1]
+        self._is_known_pair = np.zeros(1 << _PAIR_BITS, np.bool_)
+        self._is_known_pair[_pair_hashes(joined)] = True
+        patterns = _as_text(joined).split(chr(_SEPARATOR))[:-1]
         self._automaton = AhoCorasick(
-            patterns, store_patterns=False, implementation=Implementation.NoncontiguousNFA
+            patterns, store_patterns=False, implementation=Implementation.ContiguousNFA
         )
 
     def encode(self, pieces: pa.Array) -> Codes:
@@ -116,13 +127,19 @@ class Matcher:
         return matches.take(whole & (standing > Standing.WORD)).without_overlaps()
 
     def _find_all(self, pieces: Pieces, codes: Codes) -> tuple[Indexes, Indexes, Indexes]:
-        found = self._automaton.find_matches_as_indexes(_as_text(codes), overlapping=True)
+        # Most pieces have neighbours that they have in no name, so the automaton need not see them.
+        is_linked = np.append(self._is_known_pair.take(_pair_hashes(codes)), False)
+        kept = np.flatnonzero(is_linked | np.roll(is_linked, 1))
+        found = self._automaton.find_matches_as_indexes(_as_text(codes[kept]), overlapping=True)
         flat = np.fromiter(chain.from_iterable(found), np.intp, 3 * len(found))
-        pattern, first, end = flat.reshape(-1, 3).T
+        pattern, start, end = flat.reshape(-1, 3).T
+        first, last = kept[start], kept[end - 1]
+        is_unbroken = last - first == end - 1 - start
         names = self._name_of_code.take(codes)
         single = np.flatnonzero(names >= 0)
+        single = single[self._may_be_lower.take(names[single]) | pieces.is_capitalised(single)]
         return (
-            np.concatenate([first, single]),
-            np.concatenate([end - 1, single]),
-            np.concatenate([self._name_of_pattern[pattern], names[single]]),
+            np.concatenate([first[is_unbroken], single]),
+            np.concatenate([last[is_unbroken], single]),
+            np.concatenate([self._name_of_pattern[pattern[is_unbroken]], names[single]]),
         )

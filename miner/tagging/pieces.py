@@ -126,6 +126,9 @@ class Pieces:
         is_short = (self.ends[pieces] - start <= _LONGEST_TAIL) & (self._kinds[start] != _GREEK)
         return is_short & (self.characters[start - 1] == ord(" "))
 
+    def is_capitalised(self, pieces: Indexes) -> Flags:
+        return _is_upper(self.characters.take(self.starts.take(pieces)))
+
     def case(self, pieces: Indexes) -> Indexes:
         """The `Case` of each piece."""
         start, last = self.starts[pieces], self.ends[pieces] - 1

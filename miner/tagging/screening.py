@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -67,19 +66,17 @@ class Screen:
 
         matches = self._doubt(self._matcher.find(pieces, codes), pieces, codes, roles, mixed)
         text = pieces.text_of(matches.first)
-        # A paper is read if one of its names could be accepted with no help from the others.
-        support = (_cues(matches, roles) > 0).astype(np.int8) + molecular[text]
-        is_read = np.zeros(len(texts), np.bool_)
-        is_read[text[matches.standing + support >= Standing.SURE]] = True
-        is_read &= ~distant
-        matches = with_members(matches.take(is_read[text]), self._matcher, pieces, codes)
+        is_promising = _is_promising(matches, roles, molecular[text])
+        is_read = ~distant & (np.bincount(text[is_promising], minlength=len(texts)) > 0)
+        matches = matches.take(is_read[text] & _may_matter(matches, text, roles))
+        matches = with_members(matches, self._matcher, pieces, codes)
 
-        hits = _by_text(_hits(matches, pieces, roles), matches.first, pieces)
+        hits = _hits(matches, pieces, roles)
         near = _brackets_near(matches, roles)
-        offsets = pieces.starts[near] - pieces.text_starts[pieces.text_of(near)]
-        brackets = _by_text(offsets.tolist(), near, pieces)
+        brackets = (pieces.starts[near] - pieces.text_starts[pieces.text_of(near)]).tolist()
+        h, b = (pieces.starts[at].searchsorted(pieces.text_starts) for at in (matches.first, near))
         for i in np.flatnonzero(is_read).tolist():
-            yield i, Findings(hits[i], brackets[i], bool(molecular[i]))
+            yield i, Findings(hits[h[i] : h[i + 1]], brackets[b[i] : b[i + 1]], bool(molecular[i]))
 
     def _doubt(
         self, matches: Matches, pieces: Pieces, codes: Codes, roles: NDArray, mixed: Flags
@@ -92,6 +89,22 @@ class Screen:
         limit = np.where(borrowed, Standing.DOUBTFUL, Standing.SURE)
         doubted = matches._replace(standing=np.minimum(matches.standing, limit))
         return doubted.take(~opens & ~self._species.is_distant_word(codes[before]))
+
+
+def _is_promising(matches: Matches, roles: NDArray, molecular: Flags) -> Flags:
+    """Whether each name could be accepted alone, or by a definition in the name after it."""
+    alone = matches.standing + (_cues(matches, roles) > 0) + molecular >= Standing.SURE
+    has_short_form = np.roll(matches.first, -1) == matches.last + 2
+    has_short_form &= roles[matches.last + 1] & _BRACKET > 0
+    return alone | (has_short_form & (matches.standing >= Standing.DOUBTFUL))
+
+
+def _may_matter(matches: Matches, text: Indexes, roles: NDArray) -> Flags:
+    """A name that needs a definition matters only if its paper has it beside a bracket."""
+    name_in_text = text << 32 | matches.name
+    is_bracketed = (roles[matches.first - 1] | roles[matches.last + 1]) & _BRACKET > 0
+    is_protein = (matches.standing > Standing.SUSPECT) | (matches.standing == Standing.FAMILY)
+    return is_protein | np.isin(name_in_text, name_in_text[is_bracketed])
 
 
 def _cues(matches: Matches, roles: NDArray) -> Indexes:
@@ -111,9 +124,3 @@ def _brackets_near(matches: Matches, roles: NDArray) -> Indexes:
     after = (matches.last + distance for distance in range(1, _LONG_FORM_REACH + 1))
     near = np.concatenate([matches.first - 1, *after])
     return np.unique(near[roles.take(near, mode="clip") & _BRACKET > 0])
-
-
-def _by_text(values: list, at: Indexes, pieces: Pieces) -> list[list]:
-    """Share out values, which belong to the pieces `at` in rising order, among the texts."""
-    edges = np.searchsorted(pieces.starts[at], pieces.text_starts).tolist()
-    return [values[start:end] for start, end in pairwise(edges)]

@@ -4,13 +4,18 @@ import re
 
 Span = tuple[int, int]
 
-_STOP = re.compile(r"""[.?!]+["'”’)\]]*\s+|(?<=[a-z]{3})\.(?=[A-Z][a-z]+ [a-z])""")
+# A plain mark at the start lets the search skip ahead. Each run of marks is tried only once.
+_STOP = re.compile(
+    r"""[.?!](?:(?<![.?!]{2})[.?!]*+["'”’)\]]*+\s+|(?<=[\w%]{2}[a-z)]\.)(?=[A-Z][a-z]++ [a-z]))"""
+)
 _ABBREVIATION = re.compile(
-    r"(?<![\w-])(?:e\.g|i\.e|vs|cf|ca|viz|approx|[Ff]igs?|[Rr]efs?|[Ee]qs?|Nos?|Drs?|Prof|St"
+    r"(?<![\w-])(?:e\.g|i\.e|vs?|VS|cf|ca|viz|approx|[Ff]igs?|[Rr]efs?|[Ee]qs?|Nos?|Exps?|Drs?|Prof|St"
     r"|spp?|subsp|var|cv|pv|i\.[vpm]|s\.c|p\.o|U\.[SK])$"
 )
 # These can end a sentence, but do so only before a capital.
-_MAY_CONTINUE = re.compile(r"(?<![\w-])(?:al|etc|no|Inc|Ltd|resp|[A-Z])$")
+_MAY_CONTINUE = re.compile(
+    r"(?<![\w-])(?:al|etc|no|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec|Inc|Ltd|resp|[A-Z])$"
+)
 # Sentences do start in lower case, with names such as p53, mTOR and beta-catenin.
 _LOWER_CASE_NAME = re.compile(r"[a-z]+-?[A-Z\d]|(?:alpha|beta|gamma|[a-z])-[a-z]|[α-ω]")
 _LONGEST_ABBREVIATION = 8

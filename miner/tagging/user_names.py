@@ -1,6 +1,7 @@
 """A user's file of names to add and to block."""
 
 import csv
+import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from miner.tagging.pieces import spell
 BLOCK = "block"
 MOST_BYTES = 16 * 2**20
 LONGEST_NAME = 200
+_QUOTED = re.compile(r'"[^"]*"')
 _HEADER = ["name", "gene"]
 
 
@@ -35,7 +37,7 @@ def read_names(path: Path, genes: pa.Table) -> tuple[dict[str, int], list[str]]:
             blocked.append(name)
         else:
             added[name] = gene
-    return added, blocked
+    return added, list(dict.fromkeys(blocked))
 
 
 def _read_rows(path: Path) -> list[tuple[int, str, str]]:
@@ -58,11 +60,12 @@ def _read_rows(path: Path) -> list[tuple[int, str, str]]:
         if len(cells) != len(_HEADER):
             cause = f"expected a name, a comma, and a gene or the word {BLOCK!r}"
             raise InputError(path, f"line {number}: {cause}")
-    return [(number, *cells) for number, cells in rows]  # type: ignore[misc]
+    return [(number, name, label) for number, (name, label) in rows]
 
 
 def _cells(line: str) -> list[str]:
-    separator = "\t" if "\t" in line.strip() else ";" if ";" in line else ","
+    unquoted = _QUOTED.sub("x", line).strip()
+    separator = "\t" if "\t" in unquoted else ";" if ";" in unquoted else ","
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     return [cell.strip() for cell in cells if cell.strip()]
 
