@@ -19,7 +19,7 @@ CONTINUATION = re.compile(
       [+⁺](?![/+\w]) | \(\d?[+-]\)                           # Ca2+, CD4(+)
     | \.\d | \ ?[=<>]\ ?\d                                   # PM2.5, HR = 2
     | {_GAP}?kDa?\b                                          # binding protein 43 kDa
-    | {_DASH}(?:AS|IT|OT|DT)\d*\b                            # SOX2-AS1
+    | (?:{_DASH}|\.)(?:AS|IT|OT|DT)\d*\b                      # SOX2-AS1
     | (?:\) | \ \([\w-]{{2,12}}\))?                          # tumor necrosis factor (TNF) receptor
       (?: {_DASH}\d+\b(?!{_DASH}\d)                          # HIV-1, but not residues 1-50
         | {_GAP}(?:

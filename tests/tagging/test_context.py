@@ -11,6 +11,7 @@ from tests.tagging.invented import symbols
         "NF-κB",
         "CCR4-NOT",
         "SOX2-AS1",
+        "SOX2.AS1",
         "SOX2-OT",
         "IL-7 receptor",
         "IL-7R",
