@@ -9,7 +9,8 @@ def _column(name: str, kind: pa.DataType, description: str) -> pa.Field:
 
 _GENE = pa.int64()
 _PMID = _column("pmid", pa.int64(), "PubMed id of the paper.")
-_RECORD = _column("record", pa.int32(), "Row of the paper in its shard's documents.")
+SHARD = _column("shard", pa.int64(), "The shard that holds this copy of the paper.")
+RECORD = _column("record", pa.int32(), "Row of the paper in its shard's documents.")
 
 GIVEN_MENTION = pa.struct(
     [("start_offset", pa.int32()), ("end_offset", pa.int32()), ("gene", _GENE)]
@@ -39,7 +40,7 @@ DOCUMENTS = pa.schema(
 
 MENTIONS = pa.schema(
     [
-        _RECORD,
+        RECORD,
         _PMID,
         _column("start_offset", pa.int32(), "First character in title + ' ' + abstract, from 0."),
         _column("end_offset", pa.int32(), "One past the last character."),
@@ -72,7 +73,7 @@ FEATURES = pa.schema(
 )
 
 _CLAIM = [
-    _RECORD,
+    RECORD,
     _PMID,
     _column("gene_a", _GENE, "The lower Entrez id."),
     _column("gene_b", _GENE, "The higher Entrez id."),

@@ -22,9 +22,11 @@ def best_triplets(triplets: pa.Table) -> pa.Table:
     return triplets.take(order[np.unique(pairs, return_index=True)[1]])
 
 
-def pass_gate(triplets: pa.Table, gate: float) -> pa.Table:
+def pass_gate(triplets: pa.Table, gate: float | None) -> pa.Table:
     candidates = best_triplets(triplets)
-    return candidates.filter(candidates["bn_llr"].to_numpy() >= gate)
+    return (
+        candidates if gate is None else candidates.filter(candidates["bn_llr"].to_numpy() >= gate)
+    )
 
 
 class Survivors:

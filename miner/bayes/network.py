@@ -60,7 +60,7 @@ class Network:
     ratios: dict[str, list]
     slope: float = 1.0
     intercept: float = 0.0
-    gate: float = 0.0  # The calibrated ratio that 95% of held-out true pairs reach.
+    gate: float = 0.0  # The calibrated ratio that keeps 95% of true pairs.
 
     def score(self, triplets: pa.Table) -> np.ndarray:
         """Each triplet's calibrated log-likelihood ratio."""

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import huggingface_hub
 import numpy as np
@@ -53,7 +53,7 @@ class Encoder(nn.Module):
     def fingerprint(self) -> str:
         """Identifies the pretrained encoder, whether it was saved in full or half precision."""
         weights = self.embeddings.word_embeddings.weight.detach().half().cpu().numpy()
-        return hashlib.sha256(weights).hexdigest()[:16]
+        return hashlib.sha256(weights.tobytes()).hexdigest()[:16]
 
     def cut(self, sentences: Sequence[Sentence]) -> Pieces:
         encodings = self.tokenizer.encode_batch(
@@ -90,7 +90,7 @@ def _run(layers: nn.ModuleList, states: Tensor, pieces: Pieces) -> Tensor:
     return states
 
 
-def _load_pretrained(source: str) -> tuple[transformers.PreTrainedModel, Tokenizer]:
+def _load_pretrained(source: str) -> tuple[Any, Tokenizer]:
     transformers.logging.disable_progress_bar()
     transformers.logging.set_verbosity_error()
     try:

@@ -62,7 +62,8 @@ class Model(nn.Module):
     def score_trees(self, pieces: Pieces) -> tuple[Tensor, Tensor, TreeScores]:
         """Return the lower layers' states, the parser's word features, and its scores."""
         states = self.encoder.run_lower(pieces)
-        return states, *self.parser(pieces.pool(states), pieces.lengths)
+        syntax, scores = self.parser(pieces.pool(states), pieces.lengths)
+        return states, syntax, scores
 
     def parse(self, sentences: Sequence[Sentence]) -> Parsed:
         pieces = self.encoder.cut(sentences)

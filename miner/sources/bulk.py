@@ -34,6 +34,10 @@ def nlm_rank(name: str) -> int | None:
     return (2000 + int(match[1])) * _FILES_A_YEAR + int(match[2]) if match else None
 
 
+def year_of(rank: int) -> int:
+    return rank // _FILES_A_YEAR
+
+
 @dataclass(frozen=True)
 class Bulk:
     """NLM's site or a mirror of it. What cannot be had, even after retries, is a ServiceError."""
@@ -49,8 +53,8 @@ class Bulk:
         ranks = fetch_page(self._url(_FOLDERS[kind], ""), _listed_ranks)
         names = sorted(ranks, key=ranks.__getitem__)
         if kind == "baseline" and names:
-            year = ranks[names[-1]] // _FILES_A_YEAR
-            return [name for name in names if ranks[name] // _FILES_A_YEAR == year]
+            year = year_of(ranks[names[-1]])
+            return [name for name in names if year_of(ranks[name]) == year]
         return names
 
     def download(self, kind: Kind, name: str, folder: Path) -> Path:

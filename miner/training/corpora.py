@@ -3,6 +3,7 @@
 import gzip
 import zlib
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -27,30 +28,44 @@ class Corpora:
         return read_pubtator(self._folder / "regulatome" / "dev.pubtator.gz")
 
     @cached_property
-    def held_out(self) -> list[Paper]:
-        """The RegulaTome training papers that serve only to calibrate."""
-        return [paper for paper in self._regulatome if _is_held_out(paper.pmid)]
+    def training(self) -> list[Paper]:
+        return [paper for paper in self._regulatome + self._events if not _is_held_out(paper)]
 
     @cached_property
-    def training(self) -> list[Paper]:
-        """The other RegulaTome training papers, and the event corpora's that are in no other set."""
-        papers = [paper for paper in self._regulatome if not _is_held_out(paper.pmid)]
-        taken = {paper.pmid for paper in self.scored + self.held_out}
-        for name, labels_binding in _EVENT_CORPORA.items():
-            for part in ("train", "devel"):
-                found = read_standoff(self._folder / name / f"{part}.tar.gz", labels_binding)
-                papers += [paper for paper in found if paper.pmid not in taken]
-        return papers
+    def held_out(self) -> list[Paper]:
+        """RegulaTome papers that set the gate and calibrate the reranker."""
+        return list(filter(_is_held_out, self._regulatome))
+
+    @cached_property
+    def held_out_events(self) -> list[Paper]:
+        """Papers that calibrate the network.
+
+        It is too weak to tell which of a document's sentences earned a document's label, so it
+        needs labels on single pairs of mentions.
+        """
+        return [paper for paper in self._events if _is_held_out(paper) and paper.labels_binding]
 
     @cached_property
     def _regulatome(self) -> list[Paper]:
-        scored = {paper.pmid for paper in self.scored}
-        return [
+        folder = self._folder / "regulatome"
+        return self._unscored(
             paper
             for part in ("train", "train-matched")
-            for paper in read_pubtator(self._folder / "regulatome" / f"{part}.pubtator.gz")
-            if paper.pmid not in scored
-        ]
+            for paper in read_pubtator(folder / f"{part}.pubtator.gz")
+        )
+
+    @cached_property
+    def _events(self) -> list[Paper]:
+        return self._unscored(
+            paper
+            for name, labels_binding in _EVENT_CORPORA.items()
+            for part in ("train", "devel")
+            for paper in read_standoff(self._folder / name / f"{part}.tar.gz", labels_binding)
+        )
+
+    def _unscored(self, papers: Iterable[Paper]) -> list[Paper]:
+        scored = {paper.pmid for paper in self.scored}
+        return [paper for paper in papers if paper.pmid not in scored]
 
 
 def read_pubtator(path: Path) -> list[Paper]:
@@ -77,5 +92,5 @@ def _paper(document: pubtator.Annotated) -> Paper:
     )
 
 
-def _is_held_out(pmid: int) -> bool:
-    return zlib.crc32(str(pmid).encode()) % _HELD_OUT_ONE_IN == 0
+def _is_held_out(paper: Paper) -> bool:
+    return zlib.crc32(str(paper.pmid).encode()) % _HELD_OUT_ONE_IN == 0

@@ -21,9 +21,13 @@ from miner.training.examples import FALSE, UNKNOWN, Examples, best_of_each_bag
 CLASS = "true"
 _ALPHA = 0.5
 _BINS = {"d1": 5, "d2": 4}
-_RAREST_WORD = 40  # In triplets. Rarer words share one state.
-_GATE_RECALL = 0.95
-_RELABELLINGS = 2
+_RAREST_WORD = 30  # In triplets. Rarer words share one state.
+# The gate is to keep 95% of true pairs on new papers. Measured on some 600 held-out pairs, a share
+# is uncertain by about two points.
+_GATE_RECALL = 0.97
+# False triplets are sampled down to about the paper's ratio. With all of them, the pseudo-counts
+# make rare states look true: held-out average precision was 39% against 46%.
+_FALSE_FOR_EACH_TRUE = 3
 
 
 class _DirichletScore(BaseStructureScore):
@@ -39,12 +43,22 @@ class _DirichletScore(BaseStructureScore):
         )
 
 
-def train_network(training: Examples, held_out: Examples) -> Network:
-    """Learn from triplets whose trigger is labelled, then from all, as the last network reads them."""
-    network = learn_network(*_label_by_trigger(training))
-    for _ in range(_RELABELLINGS):
-        network = learn_network(*_label_by_network(training, network))
-    return _calibrate(network, held_out)
+def train_network(training: Examples, seed: int) -> Network:
+    """Learn from triplets with a labelled trigger, then from all, as that network reads them."""
+    first = learn_network(*_sample(*_label_by_trigger(training), seed))
+    return learn_network(*_sample(*_label_by_network(training, first), seed))
+
+
+def calibrate_network(network: Network, held_out: Examples) -> Network:
+    scores, bags = _candidate_scores(network, held_out)
+    slope, intercept = fit_ratio(scores, bags, true_share(scores, bags))
+    return replace(network, slope=slope, intercept=intercept)
+
+
+def set_gate(network: Network, held_out: Examples) -> Network:
+    scores, bags = _candidate_scores(network, held_out)
+    best = scores[best_of_each_bag(bags, scores)]
+    return replace(network, gate=float(np.quantile(best, 1 - _GATE_RECALL)))
 
 
 def learn_network(triplets: pa.Table, truth: np.ndarray) -> Network:
@@ -115,9 +129,12 @@ def _label_by_network(examples: Examples, network: Network) -> tuple[pa.Table, n
     return triplets.filter(usable), truth[usable]
 
 
-def _calibrate(network: Network, held_out: Examples) -> Network:
-    candidates = held_out.candidates(network)
-    scores, bags = candidates["bn_llr"].to_numpy(), candidates["bag"].to_numpy()
-    slope, intercept = fit_ratio(scores, bags, true_share(scores, bags))
-    least = float(np.quantile(scores[best_of_each_bag(bags, scores)], 1 - _GATE_RECALL))
-    return replace(network, slope=slope, intercept=intercept, gate=slope * least + intercept)
+def _sample(triplets: pa.Table, truth: np.ndarray, seed: int) -> tuple[pa.Table, np.ndarray]:
+    share = _FALSE_FOR_EACH_TRUE * truth.sum() / (~truth).sum()
+    kept = truth | (np.random.default_rng(seed).random(len(truth)) < share)
+    return triplets.filter(kept), truth[kept]
+
+
+def _candidate_scores(network: Network, examples: Examples) -> tuple[np.ndarray, np.ndarray]:
+    candidates = examples.candidates(network)
+    return candidates["bn_llr"].to_numpy(), candidates["bag"].to_numpy()

@@ -13,9 +13,8 @@ ORDERS = ("before", "between", "after")
 COMMAS = ("nn", "ny", "yn", "yy")
 AMOUNTS = ("low", "high")
 PREPOSITIONS = (
-    "none",
-    *"with of by to between via through in for on within during from without at under".split(),
-    *("among", "after"),
+    *("none", "with", "of", "by", "to", "between", "via", "through", "in", "for", "on", "within"),
+    *("during", "from", "without", "at", "under", "among", "after"),
 )
 _NEGATIONS = {"not", "incapable", "unable"}
 _CONDITIONS = {"if", "whether"}

@@ -1,0 +1,66 @@
+"""The `miner` command: its subcommands, its messages and its exit codes.
+
+Commands import what they need when they are called, so that `--help` answers at once.
+"""
+
+import logging
+import signal
+import sys
+
+import typer
+
+from miner.cli import mining, querying, training
+from miner.cli.output import printable
+from miner.errors import MinerError, UsageError
+
+app = typer.Typer(
+    help="Find protein-protein interactions that PubMed reports and BioGRID lacks. "
+    "Start with `miner demo`.",
+    epilog=mining.NCBI_NOTICE,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    *(mining.demo, mining.run, mining.refresh),
+    *(querying.novel, querying.sql, querying.status),
+    *(training.train, training.evaluate),
+):
+    app.command(epilog=mining.NCBI_NOTICE if command is mining.run else None)(command)
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        return prefix + printable(record.getMessage())
+
+
+def main() -> None:
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(_Formatter())
+    logger = logging.getLogger("miner")
+    logger.handlers, logger.propagate = [handler], False
+    logger.setLevel(logging.INFO)
+    # A scheduler's stop is handled as Ctrl-C is, so that finished work is kept.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(_invoke())
+
+
+def _invoke() -> int:
+    try:
+        return app(sys.argv[1:] or ["--help"], "miner", standalone_mode=False) or 0
+    except typer.TyperException as error:  # The parser's complaints.
+        return _fail(getattr(error, "format_message", error.__str__)(), 2)
+    except UsageError as error:
+        return _fail(error, 2)
+    except Exception as error:
+        # Whoever raised one of DuckDB's errors, such as a full disk, has imported it.
+        duckdb = sys.modules.get("duckdb")
+        if isinstance(error, MinerError | OSError) or (duckdb and isinstance(error, duckdb.Error)):
+            return _fail(str(error).partition("\n\nLINE ")[0], 1)
+        raise
+
+
+def _fail(message: object, code: int) -> int:
+    typer.echo(f"error: {printable(str(message))}", err=True)
+    return code

@@ -1,0 +1,88 @@
+"""The one process that may change a store."""
+
+import copy
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from miner.atomic import atomic_path
+from miner.errors import InputError, MinerError
+from miner.store.currency import update_currency
+from miner.store.manifest import MANIFEST_FILE, TABLES_FOLDER, Manifest, load_manifest
+from miner.store.sweep import FOLDERS, remove_drafts, retire
+from miner.store.views import publish
+
+_LOCK_FILE = "writer.lock"
+
+
+class Writer:
+    """Change `manifest` freely; readers see none of it until `commit`."""
+
+    def __init__(self, root: Path, manifest: Manifest) -> None:
+        self.root = root
+        self.manifest = manifest
+        self.committed = copy.deepcopy(manifest)
+        self._shards_judged = len(manifest.shards)
+
+    def adopt(self, source: Path, name: str) -> str:
+        """Copy a table into the store, under a name that its content decides."""
+        file = f"{TABLES_FOLDER}/{name}.parquet"
+        if not (self.root / file).exists():
+            with atomic_path(self.root / file) as draft:
+                shutil.copyfile(source, draft)
+        return file
+
+    def update_currency(self) -> None:
+        """Bring the hidden and retracted papers up to date with the shards added so far."""
+        manifest = self.manifest
+        fresh = manifest.shards[self._shards_judged :]
+        if manifest.recipe and (fresh or "hidden" not in manifest.tables):
+            manifest.tables |= update_currency(self.root, manifest, fresh)
+            self._shards_judged = len(manifest.shards)
+
+    def commit(self) -> None:
+        manifest = self.manifest
+        self.update_currency()
+        retire(self.root, self.committed)
+        manifest.save(self.root)
+        self.committed = copy.deepcopy(manifest)
+        if manifest.recipe:
+            publish(self.root, manifest)
+
+
+@contextmanager
+def open_writer(root: Path, demo: bool = False) -> Iterator[Writer]:
+    """Lock a store, which is made if need be. The system frees the lock if the process dies."""
+    root = root.resolve()
+    _check_folder(root)
+    root.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(root / _LOCK_FILE, blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise MinerError(f"{root}: another run is writing to this store; try again later") from None
+    try:
+        if not (root / MANIFEST_FILE).exists():
+            Manifest(demo=demo).save(root)
+        manifest = load_manifest(root)
+        if manifest.demo != demo:
+            holds = "the demo's synthetic papers" if manifest.demo else "real papers"
+            raise InputError(root, f"this store holds {holds}; give another with --store")
+        remove_drafts(root)
+        yield Writer(root, manifest)
+    finally:
+        lock.release()
+
+
+def _check_folder(root: Path) -> None:
+    """A store deletes what it does not know from its subfolders, so they must be its own."""
+    if not root.exists() or (root / MANIFEST_FILE).exists():
+        return
+    if not root.is_dir():
+        raise InputError(root, "not a folder, so it cannot be a store")
+    for name in FOLDERS:
+        if (root / name).exists():
+            raise InputError(root, f"holds {name}/ but no {MANIFEST_FILE}: not a whole store")
