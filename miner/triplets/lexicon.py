@@ -21,7 +21,7 @@ def _read(path: Path) -> Lexicon:
         lines = path.read_text(encoding="utf-8-sig").lower().splitlines()
     except (OSError, UnicodeError) as error:
         raise InputError(path, error) from error
-    lexicon = {}
+    lexicon: Lexicon = {}
     for number, line in enumerate(lines, 1):
         if not (line := line.partition("#")[0].strip()):
             continue
