@@ -4,6 +4,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from miner.store.manifest import load_manifest
+
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
@@ -21,4 +23,4 @@ def connect(
     # Imported here, so that the rest of the package, the reranker above all, needs no DuckDB.
     from miner.store import views
 
-    return views.connect(Path(store), views.open_store(Path(store)), prior, min_probability)
+    return views.connect(Path(store), load_manifest(Path(store)), prior, min_probability)

@@ -35,7 +35,8 @@ class _Formatter(logging.Formatter):
         return prefix + printable(record.getMessage())
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command line, by default the process's own, and return its exit code."""
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_Formatter())
     logger = logging.getLogger("miner")
@@ -43,12 +44,12 @@ def main() -> None:
     logger.setLevel(logging.INFO)
     # A scheduler's stop is handled as Ctrl-C is, so that finished work is kept.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(_invoke())
+    return _invoke(sys.argv[1:] if arguments is None else arguments)
 
 
-def _invoke() -> int:
+def _invoke(arguments: list[str]) -> int:
     try:
-        return app(sys.argv[1:] or ["--help"], "miner", standalone_mode=False) or 0
+        return app(arguments or ["--help"], "miner", standalone_mode=False) or 0
     except typer.TyperException as error:  # The parser's complaints.
         return _fail(getattr(error, "format_message", error.__str__)(), 2)
     except UsageError as error:

@@ -22,8 +22,9 @@ from miner.cli.options import (
 )
 from miner.cli.querying import novel
 from miner.cli.summary import print_summary
-from miner.engine.job import DEFAULT_PRIOR, Job, refresh_job
+from miner.engine.job import Job, refresh_job
 from miner.errors import MinerError
+from miner.store.manifest import DEFAULT_PRIOR, load_manifest
 
 log = logging.getLogger(__name__)
 
@@ -127,9 +128,7 @@ def refresh(
     Only what it outdates is redone. Options that are not given stay as the store has them.
     """
     changes = _job_options(locals() | {"allow_biogrid_subset": allow_biogrid_subset or None})
-    from miner.store.views import open_store
-
-    _execute(refresh_job(open_store(store).settings, changes), as_json)
+    _execute(refresh_job(load_manifest(store).settings, changes), as_json)
 
 
 def demo(

@@ -5,6 +5,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
@@ -14,7 +15,6 @@ Format = Literal["table", "csv", "json"]
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_ROWS_AT_A_TIME = 10_000
 _WIDEST_PADDING = 40
 
 
@@ -71,7 +71,7 @@ def _print_csv(rows: "DuckDBPyRelation") -> None:
 
 
 def _print_json(rows: "DuckDBPyRelation") -> None:
-    objects = _stream(rows.query("_rows", "SELECT to_json(_rows) FROM _rows"))
+    objects = _stream(rows.set_alias("_rows").project("to_json(_rows)"))
     sys.stdout.write("[")
     for index, (text,) in enumerate(objects):
         if "NaN" in text or "Infinity" in text:  # JSON has neither.
@@ -86,10 +86,5 @@ def _as_text(rows: "DuckDBPyRelation") -> Iterator[tuple[str | None, ...]]:
 
 def _stream(rows: "DuckDBPyRelation") -> Iterator[tuple]:
     """The query starts at once, so that one which fails has printed nothing."""
-
-    def follow(batch: list[tuple]) -> Iterator[tuple]:
-        while batch:
-            yield from batch
-            batch = rows.fetchmany(_ROWS_AT_A_TIME)
-
-    return follow(rows.fetchmany(_ROWS_AT_A_TIME))
+    found = rows.iter_rows()
+    return chain(list(islice(found, 1)), found)

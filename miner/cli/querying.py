@@ -13,11 +13,10 @@ from typer import Argument, Option
 from miner.cli.options import DEFAULT_STORE, FormatOption, JsonOption, StoreOption, parse_date
 from miner.cli.output import print_rows, print_table, printable
 from miner.errors import UsageError
+from miner.store.manifest import Manifest, load_manifest
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
-
-    from miner.store.manifest import Manifest
 
 log = logging.getLogger(__name__)
 
@@ -126,14 +125,14 @@ def _print_pairs(pairs: "DuckDBPyRelation", limit: int | None, with_status: bool
 
 def _open(
     store: Path, prior: float | None, min_probability: float
-) -> tuple["Manifest", "DuckDBPyConnection"]:
-    from miner.store.views import connect, open_store
+) -> tuple[Manifest, "DuckDBPyConnection"]:
+    from miner.store.views import connect
 
-    manifest = open_store(store)
+    manifest = load_manifest(store)
     return manifest, connect(store, manifest, prior, min_probability)
 
 
-def _in_force(manifest: "Manifest", prior: float | None, min_probability: float) -> str:
+def _in_force(manifest: Manifest, prior: float | None, min_probability: float) -> str:
     return (
         f"prior {prior or manifest.prior:g}, probability at least {min_probability:g}, "
         f"BioGRID {manifest.biogrid_release}"

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 from miner.errors import UsageError
+from miner.store.manifest import DEFAULT_PRIOR
 
 Device = Literal["auto", "cpu", "cuda"]
 
-DEFAULT_PRIOR = 0.05
 BULK_SOURCES = ("baseline", "updates")
 _PATHS = ("model", "names", "words")
 # `miner refresh` keeps these as the store has them, unless told otherwise.
@@ -84,6 +84,8 @@ class Job:
 
 def refresh_job(settings: dict[str, Any], changes: dict[str, Any]) -> Job:
     """The job that remakes a store with the `settings` that made it, but for `changes`."""
+    if not settings:
+        raise UsageError("the store is empty, so there is nothing to refresh")
     kept = {name: settings[name] for name in (*_KEPT, *_KEPT_SCORING)}
     kept |= {name: Path(kept[name]) for name in _PATHS if kept[name]}
     if "model" in changes:

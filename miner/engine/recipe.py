@@ -25,7 +25,7 @@ _DICTIONARIES = "dictionaries"
 
 def check_organism(writer: Writer, organism: Organism) -> None:
     recipe = writer.manifest.recipe
-    if recipe and writer.manifest.shards and recipe.taxon != organism.taxon:
+    if writer.manifest.shards and recipe.taxon != organism.taxon:
         held = find_organism(str(recipe.taxon)).name
         raise UsageError(
             f"{writer.root} holds results for {held}, not {organism.name}; "

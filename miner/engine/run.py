@@ -85,7 +85,7 @@ def _apply(job: Job, recipe: Recipe, reference: Reference, assembly: Assembly) -
         "reranker": recipe.reranker,
     }
     assembly.layers.start()
-    if manifest.recipe and manifest.shards and manifest.recipe.versions != recipe.versions:
+    if manifest.shards and manifest.recipe.versions != recipe.versions:
         outdated = [n for n in MINED_LAYERS if manifest.recipe.versions[n] != recipe.versions[n]]
         run.notes.append(f"The settings outdate the stored {', '.join(outdated)}: all are redone.")
         log.info(run.notes[-1])

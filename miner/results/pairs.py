@@ -37,7 +37,6 @@ def ranked_pairs(
 
 def find_genes(connection: duckdb.DuckDBPyConnection, manifest: Manifest, name: str) -> list[int]:
     """The genes with this Entrez id or symbol, or else with this synonym, in any letter case."""
-    assert manifest.recipe is not None
     if name.isdecimal():
         return [int(name)]
     genes, wanted = read_table(manifest.recipe.genes), f"upper({literal(name.strip())})"

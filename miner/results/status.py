@@ -17,8 +17,7 @@ def describe_store(
         "format_version": manifest.format_version,
         "content": "the demo's synthetic papers" if manifest.demo else "real papers",
     }
-    if (recipe := manifest.recipe) is None:
-        return facts | {"content": "nothing yet"}, manifest.runs
+    recipe = manifest.recipe
     with connect(root, manifest, prior, min_probability) as connection:
         funnel = count_funnel(connection)
     scans = (
@@ -26,10 +25,10 @@ def describe_store(
         for query, checkpoint in manifest.checkpoints.items()
     )
     facts |= {
-        "organism": find_organism(str(recipe.taxon)).name,
+        "organism": find_organism(str(recipe.taxon)).name if recipe.taxon else None,
         "biogrid": manifest.biogrid_release,
         "gene_info": recipe.genes_release,
-        "network": recipe.network,
+        "network": recipe.network or None,
         "reranker": recipe.reranker,
         "gate_log_ratio": recipe.gate and round(recipe.gate, 3),
         "prior": prior or manifest.prior,

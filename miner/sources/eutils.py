@@ -91,7 +91,8 @@ class EUtilities:
 
         Its own sender has a fixed address and no timeout, and retries a 429 at once.
         """
-        sender, BioEntrez._open = BioEntrez._open, lambda request: request
+        sender = BioEntrez._open
+        BioEntrez._open = lambda request: request  # type: ignore[assignment]
         try:
             with warnings.catch_warnings(action="ignore", category=UserWarning):  # No e-mail.
                 request = getattr(BioEntrez, utility)(

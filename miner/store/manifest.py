@@ -10,6 +10,7 @@ from miner.errors import InputError
 
 FORMAT_VERSION = 1
 MANIFEST_FILE = "manifest.json"
+DEFAULT_PRIOR = 0.05
 TABLES_FOLDER = "tables"
 MINED_LAYERS = ("mentions", "triplets", "evidence")
 # Each layer holds a file of this name with no rows, so that a store of no shards has its views.
@@ -60,11 +61,11 @@ class Run:
 
 @dataclass
 class Manifest:
+    recipe: Recipe
     format_version: int = FORMAT_VERSION
     demo: bool = False
-    recipe: Recipe | None = None
     settings: dict[str, Any] = field(default_factory=dict)  # Those that gave `recipe`.
-    prior: float | None = None
+    prior: float = DEFAULT_PRIOR
     biogrid_release: str | None = None
     tables: dict[str, str] = field(default_factory=dict)  # known_pairs, hidden and retractions
     shards: list[Shard] = field(default_factory=list)  # In the order of mining.
@@ -88,7 +89,7 @@ def load_manifest(root: Path) -> Manifest:
             cause = f"the store has format {version}, and this release reads {FORMAT_VERSION}"
             raise InputError(root, f"{cause}; upgrade ppi-miner")
         parts = {
-            "recipe": saved["recipe"] and Recipe(**saved["recipe"]),
+            "recipe": Recipe(**saved["recipe"]),
             "shards": [Shard(**shard) for shard in saved["shards"]],
             "runs": [Run(**run) for run in saved["runs"]],
         }

@@ -6,12 +6,11 @@ import tempfile
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from miner import tables
 from miner.store import views
-from miner.store.layers import LAYERS, Layers, keyed
-from miner.store.manifest import FORMAT_VERSION, MINED_LAYERS, NO_SHARD, Recipe
+from miner.store.layers import LAYERS, keyed
+from miner.store.manifest import FORMAT_VERSION, NO_SHARD
 from miner.store.writer import open_writer
 
 
@@ -37,13 +36,7 @@ def _column(field: pa.Field) -> dict[str, str]:
 def _views() -> dict[str, list[dict[str, str]]]:
     """Ask DuckDB about the views of an empty store."""
     with tempfile.TemporaryDirectory() as folder, open_writer(Path(folder)) as writer:
-        manifest, versions = writer.manifest, dict.fromkeys(MINED_LAYERS, "none")
-        manifest.recipe = Recipe(0, "", "", None, None, {}, "", None, None, versions)
-        manifest.prior, manifest.tables["known_pairs"] = 0.5, "known_pairs.parquet"
-        pq.write_table(tables.KNOWN_PAIRS.empty_table(), writer.root / "known_pairs.parquet")
-        Layers(writer.root, manifest.recipe).start()
-        writer.commit()
-        with views.connect(writer.root, manifest) as connection:
+        with views.connect(writer.root, writer.manifest) as connection:
             return {
                 view: [
                     {"name": name, "type": kind}

@@ -36,7 +36,6 @@ def retire(root: Path, outgoing: Manifest) -> None:
 
 
 def sweep(root: Path, manifest: Manifest) -> None:
-    assert manifest.recipe is not None
     used = {root / name for name in _entries(manifest)}
     entries = (entry for name in (TABLES_FOLDER, *MINED_LAYERS) for entry in root.glob(f"{name}/*"))
     unused = [entry for entry in entries if entry not in used]
@@ -50,7 +49,6 @@ def sweep(root: Path, manifest: Manifest) -> None:
 
 
 def _entries(manifest: Manifest) -> list[str]:
-    if (recipe := manifest.recipe) is None:
-        return []
+    recipe = manifest.recipe
     folders = (layer_folder(layer, recipe) for layer in MINED_LAYERS)
     return [recipe.genes, recipe.dictionary, *manifest.tables.values(), *folders]

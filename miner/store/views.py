@@ -9,13 +9,12 @@ from pathlib import Path
 import duckdb
 
 from miner.atomic import atomic_path
-from miner.errors import InputError, UsageError
+from miner.errors import UsageError
 from miner.store.manifest import (
     MINED_LAYERS,
     NO_SHARD,
     Manifest,
     layer_folder,
-    load_manifest,
     shard_file,
 )
 
@@ -40,14 +39,6 @@ _SHARD_COLUMNS = {
     "nlm_rank": "INTEGER",
     "from_entrez": "BOOLEAN",
 }
-
-
-def open_store(root: Path) -> Manifest:
-    """The manifest of a store that can be queried."""
-    manifest = load_manifest(root)
-    if manifest.recipe is None:
-        raise InputError(root, "the store is still empty: no run has got as far as mining")
-    return manifest
 
 
 def connect(
@@ -89,7 +80,6 @@ def literal(text: object) -> str:
 
 def stored_schema(root: Path, manifest: Manifest) -> str:
     """SQL that defines `stored`: the files of this commit as they are, hidden rows and all."""
-    assert manifest.recipe is not None
     files = [shard_file(NO_SHARD), *(shard_file(shard.id) for shard in manifest.shards)]
     shards = [
         asdict(shard) | {"shard": shard.id, "sequence": sequence}
@@ -124,7 +114,6 @@ def _read(paths: str) -> str:
 
 
 def _definitions(root: Path, manifest: Manifest) -> str:
-    assert manifest.recipe is not None
     gate = "-inf" if manifest.recipe.gate is None else repr(manifest.recipe.gate)
     return ";".join(
         [

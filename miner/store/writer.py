@@ -6,16 +6,27 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
+from miner import tables
 from miner.atomic import atomic_path
 from miner.errors import InputError, MinerError
 from miner.store.currency import update_currency
-from miner.store.manifest import MANIFEST_FILE, TABLES_FOLDER, Manifest, load_manifest
+from miner.store.layers import Layers
+from miner.store.manifest import (
+    MANIFEST_FILE,
+    MINED_LAYERS,
+    TABLES_FOLDER,
+    Manifest,
+    Recipe,
+    load_manifest,
+)
 from miner.store.sweep import FOLDERS, remove_drafts, retire
 from miner.store.views import publish
 
 _LOCK_FILE = "writer.lock"
+_CREATING_FILE = "creating"
 
 
 class Writer:
@@ -39,7 +50,7 @@ class Writer:
         """Bring the hidden and retracted papers up to date with the shards added so far."""
         manifest = self.manifest
         fresh = manifest.shards[self._shards_judged :]
-        if manifest.recipe and (fresh or "hidden" not in manifest.tables):
+        if fresh or "hidden" not in manifest.tables:
             manifest.tables |= update_currency(self.root, manifest, fresh)
             self._shards_judged = len(manifest.shards)
 
@@ -49,8 +60,7 @@ class Writer:
         retire(self.root, self.committed)
         manifest.save(self.root)
         self.committed = copy.deepcopy(manifest)
-        if manifest.recipe:
-            publish(self.root, manifest)
+        publish(self.root, manifest)
 
 
 @contextmanager
@@ -66,7 +76,7 @@ def open_writer(root: Path, demo: bool = False) -> Iterator[Writer]:
         raise MinerError(f"{root}: another run is writing to this store; try again later") from None
     try:
         if not (root / MANIFEST_FILE).exists():
-            Manifest(demo=demo).save(root)
+            _create(root, demo)
         manifest = load_manifest(root)
         if manifest.demo != demo:
             holds = "the demo's synthetic papers" if manifest.demo else "real papers"
@@ -77,9 +87,24 @@ def open_writer(root: Path, demo: bool = False) -> Iterator[Writer]:
         lock.release()
 
 
+def _create(root: Path, demo: bool) -> None:
+    """Commit a store of no rows, so that it can be queried however its first run ends."""
+    (root / _CREATING_FILE).touch()
+    blank = {"genes": tables.GENES, "known_pairs": tables.KNOWN_PAIRS}
+    files = {name: f"{TABLES_FOLDER}/{name}-none.parquet" for name in blank}
+    for name, schema in blank.items():
+        with atomic_path(root / files[name]) as draft:
+            pq.write_table(schema.empty_table(), draft)
+    versions = dict.fromkeys(MINED_LAYERS, "none")
+    recipe = Recipe(0, files["genes"], files["genes"], None, None, {}, "", None, None, versions)
+    Layers(root, recipe).start()
+    Writer(root, Manifest(recipe, demo=demo, tables={"known_pairs": files["known_pairs"]})).commit()
+    (root / _CREATING_FILE).unlink()
+
+
 def _check_folder(root: Path) -> None:
     """A store deletes what it does not know from its subfolders, so they must be its own."""
-    if not root.exists() or (root / MANIFEST_FILE).exists():
+    if not root.exists() or any((root / name).exists() for name in (MANIFEST_FILE, _CREATING_FILE)):
         return
     if not root.is_dir():
         raise InputError(root, "not a folder, so it cannot be a store")

@@ -12,10 +12,7 @@ import pyarrow.compute as pc
 from miner.tagging.forms import Form, Source, gene_forms, is_symbol, joined_keys
 from miner.tagging.pieces import Case, spell
 from miner.tagging.standing import Judge, Name, Standing
-from miner.tagging.user_names import read_names
 from miner.tagging.wordlists import read_entries
-
-__all__ = ["DICTIONARY", "Entry", "build_dictionary", "read_names"]
 
 
 class Entry(NamedTuple):

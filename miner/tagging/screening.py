@@ -61,11 +61,17 @@ class Screen:
         roles = self._role_of_code.take(codes)
         distant, mixed = self._species.weigh(pieces, codes, title_lengths)
         skipped["papers about another organism"] += int(distant.sum())
-        molecular_words = pieces.text_of(np.flatnonzero((roles & _MOLECULAR) > 0))
-        molecular = np.bincount(molecular_words, minlength=len(texts)) >= _FEWEST_MOLECULAR_WORDS
 
         matches = self._doubt(self._matcher.find(pieces, codes), pieces, codes, roles, mixed)
         text = pieces.text_of(matches.first)
+        # A name that needs no evidence shows the subject as well as a word such as "kinase" does.
+        signs = np.union1d(
+            np.flatnonzero((roles & _MOLECULAR) > 0),
+            matches.first[matches.standing == Standing.SURE],
+        )
+        molecular = (
+            np.bincount(pieces.text_of(signs), minlength=len(texts)) >= _FEWEST_MOLECULAR_WORDS
+        )
         is_promising = _is_promising(matches, roles, molecular[text])
         is_read = ~distant & (np.bincount(text[is_promising], minlength=len(texts)) > 0)
         matches = matches.take(is_read[text] & _may_matter(matches, text, roles))

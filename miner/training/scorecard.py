@@ -6,10 +6,10 @@ from pathlib import Path
 
 from miner.bayes.network import load_network
 from miner.bayes.odds import logit
-from miner.engine.job import DEFAULT_PRIOR
 from miner.rerank.device import choose_device
 from miner.rerank.model import load_model
 from miner.rerank.reranker import Reranker
+from miner.store.manifest import DEFAULT_PRIOR
 from miner.training.corpora import Corpora
 from miner.training.evaluation import score_accepted, score_relations
 from miner.training.examples import Examples

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from miner.errors import InputError
 from miner.tables import GENES
 from miner.tagging import user_names
-from miner.tagging.dictionary import read_names
+from miner.tagging.user_names import read_names
 from tests.tagging.invented import ID, ROWS, TABLE
 
 
