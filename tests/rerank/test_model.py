@@ -43,6 +43,13 @@ def test_a_word_is_the_mean_of_its_pieces(model):
     assert pieces.pool(positions).squeeze(-1).tolist() == [[1, 2.5, 4], [1, 0, 0]]
 
 
+def test_the_parsers_scores_do_not_depend_on_padding(model):
+    short, long = sentence("P binds P"), sentence("the P complex rose in cells")
+    *_, alone = model.score_trees(model.encoder.cut([short]))
+    *_, (arcs, roots, phrases) = model.score_trees(model.encoder.cut([short, long]))
+    assert_close((arcs[:1, :3, :3], roots[:1, :3], phrases[:1, :3, :3]), tuple(alone))
+
+
 def test_a_masked_name_differs_from_the_word_protein(model):
     masked, plain = model.parse([sentence("P binds"), sentence("protein binds")]).states
     assert not torch.allclose(masked, plain, atol=1e-3)
