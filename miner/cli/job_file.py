@@ -2,6 +2,7 @@
 
 import difflib
 import tomllib
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +10,13 @@ import typer
 
 from miner.errors import InputError, UsageError
 
+# Room for the paths of about ten thousand sources.
+MAX_CHARACTERS = 1_000_000
+
 
 def apply_job_file(context: typer.Context, path: Path | None) -> None:
     if path is None:
         return
-    try:
-        entries = tomllib.loads(path.read_text("utf-8-sig"))
-    except OSError as error:
-        raise InputError(path, error.strerror) from error
-    except (UnicodeError, tomllib.TOMLDecodeError) as error:
-        raise InputError(path, f"not a TOML file in UTF-8: {error}") from error
     options = {
         flag.removeprefix("--"): (option, flag in option.secondary_opts)
         for option in context.command.params
@@ -26,28 +24,56 @@ def apply_job_file(context: typer.Context, path: Path | None) -> None:
         if flag != "--config"
     }
     defaults: dict[str, Any] = {}
-    for key, value in entries.items():
-        if (name := key.lower().replace("_", "-")) not in options:
-            hints = "".join(
-                f"; did you mean {n}?" for n in difflib.get_close_matches(name, options, 1)
-            )
-            raise UsageError(f"{path}: {key!r} is no option of this command{hints}")
-        option, negated = options[name]
-        if option.name in defaults:
-            raise UsageError(f"{path}: {key!r} sets an option that is already set")
+    for key, value in _read(path).items():
         try:
-            value = _convert(context, option, value)
+            option, negated = options[_option_name(key, value, options)]
+            if option.name in defaults:
+                raise typer.BadParameter("sets an option that is already set")
+            converted = _convert(context, option, value)
         except typer.BadParameter as error:
-            raise UsageError(f"{path}: {key}: {error.message}") from error
-        defaults[str(option.name)] = not value if negated else value
+            cause = error.message.removeprefix("Value error, ")
+            raise UsageError(f"{path}: {key}: {cause}") from error
+        defaults[str(option.name)] = not converted if negated else converted
     context.default_map = defaults
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_CHARACTERS + 1)
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(path, f"a job file has at most {MAX_CHARACTERS:,} characters")
+        return tomllib.loads(text)
+    except OSError as error:
+        raise InputError(path, error.strerror) from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(path, f"not a TOML file in UTF-8: {error}") from error
+
+
+def _option_name(key: str, value: object, names: Collection[str]) -> str:
+    if isinstance(value, dict):
+        raise typer.BadParameter("a job file has no [sections]; put each option at the top level")
+    name = key.lower().replace("_", "-").removeprefix("--")
+    if name not in names:
+        hint = "".join(f"; did you mean {n}?" for n in difflib.get_close_matches(name, names, 1))
+        raise typer.BadParameter(f"no such option{hint}")
+    return name
 
 
 def _convert(context: typer.Context, option: Any, value: object) -> object:
     """Read the value as if it had been typed after its flag."""
-    values = value if isinstance(value, list) and option.multiple else [value]
-    if any(isinstance(each, list | dict) for each in values):
+    if not option.multiple:
+        return option.process_value(context, _as_typed(option, value))
+    values = value if isinstance(value, list) else [value]
+    return option.process_value(context, [_as_typed(option, each) for each in values])
+
+
+def _as_typed(option: Any, value: object) -> str:
+    if isinstance(value, list | dict):
         raise typer.BadParameter("takes a single value")
-    converted = [option.type.convert(str(each), option, context) for each in values]
-    converted = [each.expanduser() if isinstance(each, Path) else each for each in converted]
-    return converted if option.multiple else converted[0]
+    if isinstance(value, bool) and not option.is_flag:
+        raise typer.BadParameter("takes a value, not true or false")
+    if not (text := str(value).strip()):
+        raise typer.BadParameter("is empty; leave the line out for the default")
+    # No shell has seen this text.
+    return str(Path(text).expanduser()) if text.startswith("~/") else text
