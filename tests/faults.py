@@ -1,4 +1,4 @@
-"""One seeded round of the fault test: break a run somewhere, run again, compare with a clean one."""
+"""The seeded fault test: break a run somewhere, run again, and compare with a clean run."""
 
 import os
 import random
@@ -48,7 +48,7 @@ sys.exit(main(sys.argv[2:]))
 
 
 class FaultTrial:
-    """Files that revise, delete and retract each other's papers, and what clean runs make of them."""
+    """Files that revise, delete and retract each other's papers, and runs over them."""
 
     def __init__(self, lab):
         self.lab, self._clean, rng = lab, {}, random.Random(0)

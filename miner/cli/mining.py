@@ -22,7 +22,7 @@ from miner.cli.options import (
 )
 from miner.cli.querying import novel
 from miner.cli.summary import print_summary
-from miner.engine.job import Job, refresh_job
+from miner.engine.job import Job, canonical_source, refresh_job
 from miner.errors import MinerError
 from miner.store.manifest import DEFAULT_PRIOR, load_manifest
 
@@ -102,6 +102,7 @@ def run(
     Without dates, `--source pubmed` takes all that is new or revised since the query's last
     complete scan. NCBI_API_KEY and NCBI_EMAIL come from the environment.
     """
+    source = list(map(canonical_source, source or ()))
     _execute(Job(**_job_options(locals())), as_json)
 
 

@@ -3,6 +3,7 @@
 import logging
 import os
 import queue
+import signal
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
@@ -13,8 +14,8 @@ from miner.errors import MinerError, UsageError
 
 log = logging.getLogger(__name__)
 
-# A shard that takes this many workers down with it is the likely cause.
-ATTEMPTS = 4
+# A shard may meet every actor of a lost node. If it outlives this many more, it is the cause.
+SPARE_ATTEMPTS = 3
 # How long work may wait while no worker is up, as when a cluster scales from nothing.
 PATIENCE_SECONDS = 600.0
 _OBJECT_STORE_BYTES_A_WORKER = 200 << 20
@@ -81,7 +82,8 @@ class _Crew:
         self._busy, self._dismissed = 0, False
 
     def call(self, method: str, argument: object) -> Outcome:
-        for _ in range(ATTEMPTS):
+        attempts = self._size + SPARE_ATTEMPTS
+        for _ in range(attempts):
             actor = self._take()
             try:
                 result = self._ray.get(actor.call.remote(method, argument))
@@ -98,7 +100,7 @@ class _Crew:
             if isinstance(result, Exception):
                 raise result
             return result
-        raise MinerError(f"{ATTEMPTS} workers in a row died on one shard ({cause})")
+        raise MinerError(f"{attempts} workers in a row died on one shard ({cause})")
 
     def dismiss(self) -> None:
         with self._lock:
@@ -144,6 +146,7 @@ def _start_ray(job: Job) -> Any:
     import ray
 
     quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+    on_stop = signal.getsignal(signal.SIGTERM)
     if job.ray_address is None:
         cores = job.workers or os.cpu_count() or 1
         ray.init(
@@ -158,4 +161,5 @@ def _start_ray(job: Job) -> Any:
             ray.init(job.ray_address, **quiet)
         except (OSError, ValueError, RuntimeError) as error:
             raise MinerError(f"cannot join Ray at {job.ray_address}: {error}") from error
+    signal.signal(signal.SIGTERM, on_stop)  # Ray's own handler would end the run with a stack dump.
     return ray

@@ -82,6 +82,12 @@ class Job:
         return settings
 
 
+def canonical_source(source: str) -> str:
+    """PubMed is pubmed, unless a file or folder has that very name."""
+    is_keyword = source.lower() in ("pubmed", *BULK_SOURCES) and not Path(source).exists()
+    return source.lower() if is_keyword else source
+
+
 def refresh_job(settings: dict[str, Any], changes: dict[str, Any]) -> Job:
     """The job that remakes a store with the `settings` that made it, but for `changes`."""
     if not settings:

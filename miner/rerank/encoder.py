@@ -9,6 +9,7 @@ import huggingface_hub
 import numpy as np
 import torch
 import transformers
+from safetensors import SafetensorError
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
@@ -43,6 +44,8 @@ class Encoder(nn.Module):
     def __init__(self, source: str, parser_layers: int) -> None:
         super().__init__()
         pretrained, self.tokenizer = _load_pretrained(source)
+        if len(getattr(getattr(pretrained, "encoder", None), "layer", ())) <= parser_layers:
+            raise MinerError(f"{source} is no BERT-like encoder of over {parser_layers} layers")
         self.size: int = pretrained.config.hidden_size
         self.embeddings = pretrained.embeddings.requires_grad_(False)
         self.lower = pretrained.encoder.layer[:parser_layers]
@@ -51,7 +54,7 @@ class Encoder(nn.Module):
         self.marker = nn.Parameter(torch.randn(self.size) * 0.02)
 
     def fingerprint(self) -> str:
-        """Identifies the pretrained encoder, whether it was saved in full or half precision."""
+        """Identifies the pretrained encoder, whether it was saved as float32 or float16."""
         weights = self.embeddings.word_embeddings.weight.detach().half().cpu().numpy()
         return hashlib.sha256(weights.tobytes()).hexdigest()[:16]
 
@@ -102,8 +105,11 @@ def _load_pretrained(source: str) -> tuple[Any, Tokenizer]:
             attention_probs_dropout_prob=0.0,  # Any more rules out the fused kernel in training.
         )
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, add_prefix_space=True)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, SafetensorError) as error:
         raise MinerError(f"cannot load the encoder {source}: {error}") from error
+    # With no tokenizer files, transformers makes up one to which every word is unknown.
+    if len(tokenizer) < model.config.vocab_size / 2:
+        raise MinerError(f"cannot load the encoder {source}: its tokenizer's files are missing")
     backend = tokenizer.backend_tokenizer
     backend.enable_padding(pad_id=tokenizer.pad_token_id)
     backend.enable_truncation(MAX_PIECES)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import safetensors.torch
 import torch
+from safetensors import SafetensorError
 from torch import Tensor, nn
 
 from miner.atomic import atomic_path
@@ -107,6 +108,8 @@ def load_model(folder: Path, encoder: str | None = None, parts: Sequence[str] = 
         for part in parts:
             weights = safetensors.torch.load_file(folder / f"{part}.safetensors")
             model.load_state_dict({key: weights[key] for key in model.part(part)}, strict=False)
-    except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
-        raise InputError(folder, f"not a whole model folder: {error}") from error
+    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
+        raise InputError(
+            folder, f"not a whole model folder: {str(error).splitlines()[0]}"
+        ) from error
     return model.eval()

@@ -28,6 +28,10 @@ class Calibration:
     alone: list[float]  # Of the model's logit.
     combined: list[float]  # Of that logit and the network's ratio.
 
+    def __post_init__(self) -> None:
+        if (len(self.alone), len(self.combined)) != (2, 3):
+            raise ValueError("a calibration has two weights alone, and three combined")
+
     def save(self, folder: Path) -> None:
         with atomic_path(folder / CALIBRATION_FILE) as draft:
             draft.write_text(json.dumps(asdict(self), indent=2) + "\n")

@@ -35,15 +35,18 @@ def _column(field: pa.Field) -> dict[str, str]:
 
 def _views() -> dict[str, list[dict[str, str]]]:
     """Ask DuckDB about the views of an empty store."""
-    with tempfile.TemporaryDirectory() as folder, open_writer(Path(folder)) as writer:
-        with views.connect(writer.root, writer.manifest) as connection:
-            return {
-                view: [
-                    {"name": name, "type": kind}
-                    for name, kind, *_ in connection.sql(f"DESCRIBE {view}").fetchall()
-                ]
-                for view in views.VIEWS
-            }
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        open_writer(Path(folder)) as writer,
+        views.connect(writer.root, writer.manifest) as connection,
+    ):
+        return {
+            view: [
+                {"name": name, "type": kind}
+                for name, kind, *_ in connection.sql(f"DESCRIBE {view}").fetchall()
+            ]
+            for view in views.VIEWS
+        }
 
 
 if __name__ == "__main__":

@@ -71,9 +71,12 @@ class Corpora:
 def read_pubtator(path: Path) -> list[Paper]:
     try:
         with gzip.open(path, "rt", encoding="utf-8") as lines:
-            return [_paper(document) for document in pubtator.parse(lines)]
+            papers = [_paper(document) for document in pubtator.parse(lines)]
     except (OSError, EOFError, ValueError) as error:
         raise InputError(path, error) from error
+    if not any(paper.relations for paper in papers):
+        raise InputError(path, "no paper with a labelled relation is in it")
+    return papers
 
 
 def _paper(document: pubtator.Annotated) -> Paper:

@@ -1,17 +1,19 @@
 """The training loop of both neural parts: AdamW, warm-up and decay, a checkpoint each epoch."""
 
 import logging
+import pickle
 import random
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor
 
 from miner.atomic import atomic_path
+from miner.errors import InputError
 from miner.rerank.device import autocast
 from miner.rerank.model import Model
 
@@ -38,8 +40,13 @@ def descend(
     schedule: Schedule,
     checkpoint: Path,
     report: Callable[[], str],
+    memory: Tensor | None = None,
 ) -> None:
-    """Tune one part of the model, resuming from `checkpoint` if the same job left it."""
+    """Tune one part of the model, resuming from `checkpoint` if the same job left it.
+
+    `memory` is whatever the loss keeps from one batch to the next.
+    """
+    memory = torch.empty(0) if memory is None else memory
     tuned = model.part(part)
     pretrained = [value for key, value in tuned.items() if key.startswith(_PRETRAINED)]
     fresh = [value for key, value in tuned.items() if not key.startswith(_PRETRAINED)]
@@ -56,8 +63,10 @@ def descend(
         optimizer,
         lambda step: min((step + 1) / (_WARM_UP * steps), (1 - step / steps) / (1 - _WARM_UP)),
     )
-    job = f"{schedule} {model.shape} {len(batches)} batches"
-    if checkpoint.exists() and (saved := torch.load(checkpoint, "cpu"))["job"] == job:
+    start = sum(float(value.detach().double().sum()) for value in model.parameters())
+    job = f"{schedule} {model.shape} {len(batches)} batches {memory.shape} from {start:.4f}"
+    if checkpoint.exists() and (saved := _read(checkpoint))["job"] == job:
+        memory.copy_(saved["memory"])
         model.load_state_dict(saved["weights"], strict=False)
         optimizer.load_state_dict(saved["optimizer"])
         rates.load_state_dict(saved["rates"])
@@ -78,9 +87,16 @@ def descend(
         model.eval()
         state = {"weights": tuned, "optimizer": optimizer.state_dict(), "rates": rates.state_dict()}
         with atomic_path(checkpoint) as draft:
-            torch.save({"job": job, **state}, draft)
+            torch.save({"job": job, "memory": memory, **state}, draft)
         log.info(
             "%s, epoch %d of %d: loss %.3f, %s (%.0f s)",
             *(part, epoch + 1, schedule.epochs, total / len(batches), report()),
             time.monotonic() - started,
         )
+
+
+def _read(checkpoint: Path) -> dict[str, Any]:
+    try:
+        return torch.load(checkpoint, "cpu")
+    except (RuntimeError, EOFError, pickle.UnpicklingError) as error:
+        raise InputError(checkpoint, "damaged; delete it to train from the start") from error

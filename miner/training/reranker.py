@@ -74,22 +74,16 @@ def train_reranker(
 
     survivors = held_out.survivors(network)
     checked = held_out.with_sentences(survivors)
-    descend(
-        model,
-        "reranker",
-        batches,
-        lambda batch: scale * loss(model(batch.parsed, batch.pairs, _HEAD_WORDS), batch.rows),
-        schedule,
-        checkpoint,
-        report=lambda: (
-            "held out: "
-            + str(
-                score_relations(
-                    held_out, survivors, score_pairs(model, checked.sentences, checked.pairs)
-                )
-            )
-        ),
-    )
+
+    def batch_loss(batch: _Batch) -> Tensor:
+        return scale * loss(model(batch.parsed, batch.pairs, _HEAD_WORDS), batch.rows)
+
+    def report() -> str:
+        logits = score_pairs(model, checked.sentences, checked.pairs)
+        return f"held out: {score_relations(held_out, survivors, logits)}"
+
+    memory = torch.from_numpy(loss.odds)
+    descend(model, "reranker", batches, batch_loss, schedule, checkpoint, report, memory)
 
 
 def calibrate_reranker(model: Model, network: Network, held_out: Examples) -> Calibration:

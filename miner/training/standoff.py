@@ -15,7 +15,9 @@ _MODIFICATION = re.compile(
     r"(?:de)?(?:phosphoryl|ubiquitin|acetyl|methyl|hydroxyl|glycosyl)ation", re.IGNORECASE
 )
 # GENIA's Binding includes a protein on a gene's DNA, which is no interaction here.
-_DNA = re.compile(r"promoter|enhancer|element|\bgenes?\b|locus|LTR|[DR]NA|\bbox\b|\bsites?\b")
+_DNA = re.compile(
+    r"promoter|enhancer|element|\bgenes?\b|locus|LTR|[DR]NA(?![- ]binding)|\bbox\b|\bsites?\b"
+)
 
 
 class _Term(NamedTuple):

@@ -10,6 +10,7 @@ import torch
 from miner.bayes.network import load_network
 from miner.rerank.device import choose_device
 from miner.rerank.model import Model, Shape, load_model
+from miner.rerank.reranker import CALIBRATION_FILE
 from miner.training.corpora import Corpora
 from miner.training.descent import Schedule
 from miner.training.examples import Examples
@@ -39,6 +40,8 @@ class Training:
         network = calibrate_network(network, Examples(self.corpora.held_out_events))
         set_gate(network, Examples(self.corpora.held_out)).save(self.output)
         log.info("network: written to %s", self.output)
+        if (self.output / CALIBRATION_FILE).exists():
+            self._calibrate()  # The final score is fitted on the network's.
 
     def parser(self) -> None:
         craft, genia = self.data / "treebanks" / "craft", self.data / "treebanks" / "genia"
@@ -56,6 +59,8 @@ class Training:
             Schedule(self.epochs or 7, encoder_rate=2e-4, head_rate=2e-3, seed=self.seed),
             checkpoint,
         )
+        for outdated in (CALIBRATION_FILE, "reranker.safetensors"):
+            (self.output / outdated).unlink(missing_ok=True)
         model.save(self.output, "parser")
         checkpoint.unlink()
 
@@ -69,6 +74,11 @@ class Training:
         training = Examples(self.corpora.training)
         train_reranker(model, network, training, held_out, schedule, checkpoint)
         model.save(self.output, "reranker")
-        saved = load_model(self.output, self.encoder).to(device)
-        calibrate_reranker(saved, network, held_out).save(self.output)
+        self._calibrate()
         checkpoint.unlink()
+
+    def _calibrate(self) -> None:
+        (self.output / CALIBRATION_FILE).unlink(missing_ok=True)
+        model = load_model(self.output, self.encoder).to(choose_device(self.device))
+        held_out = Examples(self.corpora.held_out)
+        calibrate_reranker(model, load_network(self.output), held_out).save(self.output)

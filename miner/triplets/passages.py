@@ -91,10 +91,14 @@ def _by_sentence(
 ) -> Iterator[tuple[Span, list[_Mention]]]:
     """Yield each sentence with its mentions. A full stop inside a mention ends nothing."""
     first, opened = 0, None
-    for start, end in sentences:
+    for number, (start, end) in enumerate(sentences, 1):
         opened = start if opened is None else opened
         last = bisect_left(mentions, (end,), first)
-        if last == first or mentions[last - 1].end <= end:
+        if (
+            last == first
+            or number == len(sentences)
+            or mentions[last - 1].end <= sentences[number][0]
+        ):
             yield (opened, end), mentions[first:last]
             first, opened = last, None
 

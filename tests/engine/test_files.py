@@ -74,7 +74,8 @@ def test_a_sentence_past_a_limit_is_counted(lab):
 def test_pubtator_mentions_are_used_as_given(lab):
     source = lab.folder / "a.pubtator"
     source.write_text(
-        "5|t|Foo binds bar in yeast.\n5|a|\n5\t0\t3\tFoo\tGene\t29110\n5\t10\t13\tbar\tGene\t424242\n"
+        "5|t|Foo binds bar in yeast.\n5|a|\n"
+        "5\t0\t3\tFoo\tGene\t29110\n5\t10\t13\tbar\tGene\t424242\n"
     )
     lab.run(source)
     assert lab.pairs() == [(5, "TBK1", "bar")]

@@ -22,7 +22,7 @@ def test_the_first_scan_takes_yesterday_and_later_ones_catch_up(lab, site):
     for pmid in range(3, 23):
         site.pass_days()
         site.add(pmid)
-    lab.run("pubmed", options=site.options)
+    lab.run("PubMed", options=site.options)
     assert held(lab) == list(range(2, 23))
 
 

@@ -19,13 +19,14 @@ from tests.lab import claim, random_text
 _CLUSTER = """
 import json, sys
 from ray.cluster_utils import Cluster
-cluster = Cluster()
+cluster, small = Cluster(), {"object_store_memory": 100 << 20, "include_dashboard": False}
 nodes = [
-    cluster.add_node(num_cpus=cpus, num_gpus=gpus, object_store_memory=100 << 20, include_dashboard=False)
+    cluster.add_node(num_cpus=cpus, num_gpus=gpus, **small)
     for cpus, gpus in json.loads(sys.argv[1])
 ]
 cluster.wait_for_nodes()
-print(json.dumps([cluster.address, [node.all_processes["raylet"][0].process.pid for node in nodes]]), flush=True)
+raylets = [node.all_processes["raylet"][0].process.pid for node in nodes]
+print(json.dumps([cluster.address, raylets]), flush=True)
 sys.stdin.read()
 cluster.shutdown()
 """
@@ -34,9 +35,11 @@ cluster.shutdown()
 @contextmanager
 def cluster(monkeypatch, *nodes):
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    monkeypatch.setenv("RAY_AUTH_TOKEN", "0" * 64)
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
     command = [sys.executable, "-c", _CLUSTER, json.dumps(nodes)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, start_new_session=True, **pipes) as process:
         yield json.loads(process.stdout.readline())
 
 

@@ -143,3 +143,11 @@ def test_the_shipped_parser_reads_plain_sentences(shipped_parser, text, heads, p
     trees = shipped_parser.parse([sentence(text)]).trees
     assert trees.heads[0].tolist() == heads
     assert spans(trees.constituents[0].tolist(), len(heads)) == phrases | {(0, len(heads) - 1)}
+
+
+def test_an_encoder_without_its_tokenizer_is_refused(folder, tmp_path):
+    encoder = write_encoder(tmp_path / "bare")
+    for file in (tmp_path / "bare").glob("tokenizer*"):
+        file.unlink()
+    with pytest.raises(MinerError, match="tokenizer"):
+        load_model(folder, encoder)

@@ -1,6 +1,7 @@
 """`miner train` and then `miner evaluate`, on corpora that even a tiny model can learn."""
 
 import json
+import shutil
 
 import pytest
 from typer.testing import CliRunner
@@ -63,3 +64,11 @@ def test_the_parser_sees_no_sentence_of_a_scored_paper(
 def test_the_reranker_cannot_be_trained_before_the_other_parts(invented_data, tmp_path):
     with pytest.raises(InputError, match="not a whole model folder"):
         miner("train", "reranker", "--data", invented_data, "--output", tmp_path)
+
+
+def test_a_new_parser_takes_the_old_reranker_out(trained, invented_data, encoder, tmp_path):
+    folder = shutil.copytree(trained, tmp_path / "model")
+    options = ("--data", invented_data, "--output", folder, "--encoder", encoder, "--epochs=1")
+    miner("train", "parser", *options)
+    left = {path.name for path in folder.iterdir()}
+    assert left == {"network.json", "shape.json", "parser.safetensors"}

@@ -79,3 +79,8 @@ def test_offsets_count_characters_not_bytes():
     ((a, b, word),) = shard.rows("offset_a", "offset_b", "word_offset")
     text = shard.texts[0]
     assert (text[a:word], text[word:b], text[b:]) == ("β-catenin ", "binds ", "IκBα.")
+
+
+def test_a_given_mention_that_ends_in_a_space_keeps_its_sentence():
+    shard = Shard("Title|[A=1] binds [B =2]")
+    assert len(shard.passages) == 1
