@@ -21,3 +21,8 @@ class InputError(MinerError):
 
 class ServiceError(MinerError):
     """A remote service did not deliver, even after retries. A later run may succeed."""
+
+
+def is_interrupt(error: BaseException) -> bool:
+    """Whether Ctrl-C caused this. DuckDB turns one that it sees into an error of its own."""
+    return isinstance(error, KeyboardInterrupt) or str(error).startswith("Query interrupted")

@@ -11,7 +11,8 @@ class PubMedSite:
         self.entrez, self.bulk, self.today, self._deleted = entrez, bulk, date(2026, 3, 10), []
         self.urls = ("--entrez-url", entrez.url, "--bulk-url", bulk.url)
         self.options = (*QUICK, *self.urls)
-        monkeypatch.setattr("miner.engine.intake.today", lambda: self.today)
+        for module in ("intake", "preflight"):
+            monkeypatch.setattr(f"miner.engine.{module}.today", lambda: self.today)
         monkeypatch.setattr("miner.download.RETRY_DELAYS", (0,))
         self._publish_deletions([99_999_999])
 

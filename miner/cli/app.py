@@ -3,6 +3,7 @@
 Commands import what they need when they are called, so that `--help` answers at once.
 """
 
+import io
 import logging
 import signal
 import sys
@@ -11,7 +12,7 @@ import typer
 
 from miner.cli import mining, querying, training
 from miner.cli.output import printable
-from miner.errors import MinerError, UsageError
+from miner.errors import MinerError, UsageError, is_interrupt
 
 app = typer.Typer(
     help="Find protein-protein interactions that PubMed reports and BioGRID lacks. "
@@ -21,12 +22,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (
-    *(mining.demo, mining.run, mining.refresh),
-    *(querying.novel, querying.sql, querying.status),
-    *(training.train, training.evaluate),
-):
-    app.command(epilog=mining.NCBI_NOTICE if command is mining.run else None)(command)
+app.command()(mining.demo)
+app.command(epilog=mining.NCBI_NOTICE)(mining.run)
+app.command()(mining.refresh)
+app.command()(querying.novel)
+# A query may open with an SQL comment, which looks like an option.
+app.command(context_settings={"ignore_unknown_options": True})(querying.sql)
+app.command()(querying.status)
+app.command()(training.train)
+app.command()(training.evaluate)
+
+_INTERRUPTED = 130
 
 
 class _Formatter(logging.Formatter):
@@ -37,6 +43,8 @@ class _Formatter(logging.Formatter):
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command line, by default the process's own, and return its exit code."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_Formatter())
     logger = logging.getLogger("miner")
@@ -55,6 +63,8 @@ def _invoke(arguments: list[str]) -> int:
     except UsageError as error:
         return _fail(error, 2)
     except Exception as error:
+        if is_interrupt(error):
+            return _INTERRUPTED
         # Whoever raised one of DuckDB's errors, such as a full disk, has imported it.
         duckdb = sys.modules.get("duckdb")
         if isinstance(error, MinerError | OSError) or (duckdb and isinstance(error, duckdb.Error)):

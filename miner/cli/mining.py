@@ -2,7 +2,7 @@
 
 import json
 import logging
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any
@@ -22,9 +22,10 @@ from miner.cli.options import (
 )
 from miner.cli.querying import novel
 from miner.cli.summary import print_summary
-from miner.engine.job import Job, canonical_source, refresh_job
+from miner.engine.job import Job, canonical_source
+from miner.engine.settings import make_job
 from miner.errors import MinerError
-from miner.store.manifest import DEFAULT_PRIOR, load_manifest
+from miner.store.manifest import DEFAULT_PRIOR
 
 log = logging.getLogger(__name__)
 
@@ -35,12 +36,19 @@ NCBI_NOTICE = (
 )
 _SAMPLE = Path(__file__).parents[1] / "sample"
 _DONE_IN_PART = 3
+_CAUSES_SHOWN = 3
 
 _Day = Annotated[
     date | None,
     Option(parser=parse_date, metavar="YYYY-MM-DD", help="For pubmed: the day a record was added."),
 ]
-_PRIOR = Option(help="The share of candidate pairs expected to be true.")
+_Prior = Annotated[
+    float | None,
+    Option(help=f"The share of candidate pairs expected to be true; at first {DEFAULT_PRIOR}."),
+]
+_Defaults = Annotated[
+    bool, Option("--defaults", help="Drop the store's own names, words, model, prior and gate.")
+]
 _RERANK = Option("--rerank/--no-rerank", help="Whether the neural model scores the survivors.")
 _Gate = Annotated[
     float | None,
@@ -77,14 +85,16 @@ def run(
     query: Annotated[str | None, Option(help="For pubmed: a PubMed query.")] = None,
     since: _Day = None,
     until: _Day = None,
-    prior: Annotated[float, _PRIOR] = DEFAULT_PRIOR,
+    prior: _Prior = None,
     gate: _Gate = None,
     rerank: Annotated[bool, _RERANK] = True,
     biogrid: _Biogrid = None,
     genes: _Genes = None,
     orthologs: _Orthologs = None,
     allow_biogrid_subset: _AllowSubset = False,
-    organism: Annotated[str, Option(help="A taxon id or common name.")] = "human",
+    organism: Annotated[
+        str | None, Option(help="A taxon id or common name; at first human.")
+    ] = None,
     names: _Names = None,
     words: _Words = None,
     model: ModelOption = None,
@@ -95,6 +105,7 @@ def run(
     entrez_url: Annotated[str | None, Option(help="A mirror of the E-utilities.")] = None,
     bulk_url: Annotated[str | None, Option(help="A mirror of NLM's bulk files.")] = None,
     config: _Config = None,
+    defaults: _Defaults = False,
     as_json: JsonOption = False,
 ) -> None:
     """Mine a source into a store.
@@ -103,12 +114,12 @@ def run(
     complete scan. NCBI_API_KEY and NCBI_EMAIL come from the environment.
     """
     source = list(map(canonical_source, source or ()))
-    _execute(Job(**_job_options(locals())), as_json)
+    _execute(make_job("run", _job_options(locals()), defaults), as_json)
 
 
 def refresh(
     store: StoreOption = DEFAULT_STORE,
-    prior: Annotated[float | None, _PRIOR] = None,
+    prior: _Prior = None,
     gate: _Gate = None,
     rerank: Annotated[bool | None, _RERANK] = None,
     biogrid: _Biogrid = None,
@@ -122,6 +133,7 @@ def refresh(
     workers: _Workers = None,
     ray_address: _RayAddress = None,
     device: DeviceOption = "auto",
+    defaults: _Defaults = False,
     as_json: JsonOption = False,
 ) -> None:
     """Apply a new BioGRID, dictionary, model or gate to stored text.
@@ -129,7 +141,7 @@ def refresh(
     Only what it outdates is redone. Options that are not given stay as the store has them.
     """
     changes = _job_options(locals() | {"allow_biogrid_subset": allow_biogrid_subset or None})
-    _execute(refresh_job(load_manifest(store).settings, changes), as_json)
+    _execute(make_job("refresh", changes, defaults), as_json)
 
 
 def demo(
@@ -160,8 +172,9 @@ def demo(
 
 
 def _job_options(arguments: dict[str, Any]) -> dict[str, Any]:
-    names = {field.name for field in fields(Job)}
-    return {name: value for name, value in arguments.items() if name in names and value is not None}
+    """Those of a command's arguments that were given. Each is a field of `Job`."""
+    others = ("config", "defaults", "as_json")
+    return {k: value for k, value in arguments.items() if k not in others and value is not None}
 
 
 def _execute(job: Job, as_json: bool) -> None:
@@ -170,14 +183,10 @@ def _execute(job: Job, as_json: bool) -> None:
     record = run_job(job)
     if as_json:
         typer.echo(json.dumps(asdict(record), indent=2))
-    if record.outcome == "failed":
-        others = len(record.left) - 1
-        raise MinerError(
-            record.left[0] + f" (and {others} more: see `miner status`)" * bool(others)
-        )
-    if not as_json:
+    elif record.outcome != "failed":
         print_summary(record)
+    if record.outcome == "failed":
+        raise MinerError("; ".join(record.left[:_CAUSES_SHOWN]))
     if record.outcome == "partial":
-        for left in record.left:
-            log.warning(left)
+        log.warning("done in part: %s", "; ".join(record.left[:_CAUSES_SHOWN]))
         raise typer.Exit(_DONE_IN_PART)

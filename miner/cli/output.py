@@ -3,7 +3,9 @@
 import csv
 import json
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Literal
@@ -32,23 +34,33 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     lines = [[printable(cell) for cell in row] for row in (header, *rows)]
     if sys.stdout.isatty():
         _draw(lines)
-        return
-    widths = [min(_WIDEST_PADDING, max(map(len, column))) for column in zip(*lines, strict=True)]
-    for line in lines:
-        sys.stdout.write("  ".join(map(str.ljust, line, widths)).rstrip() + "\n")
+    else:
+        _align(lines)
 
 
 def _draw(lines: list[list[str]]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for name in lines[0]:
-        table.add_column(name, overflow="fold")
+    """As it is if it fits; else with its last column under each row; else a row at a time."""
+    header, room = lines[0], shutil.get_terminal_size().columns
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    if sum(widths) + 2 * len(widths) <= room:
+        _align(lines)
+        return
+    if sum(widths[:-1]) + 2 * len(widths) <= room:
+        for short, line in zip(_aligned([line[:-1] for line in lines]), lines, strict=True):
+            wrapped = textwrap.fill(line[-1], room, initial_indent="    ", subsequent_indent="    ")
+            sys.stdout.write(f"{short}\n" if line is header else f"{short}\n{wrapped}\n")
+        return
     for line in lines[1:]:
-        table.add_row(*line)
-    Console(markup=False, emoji=False, highlight=False).print(table)
+        _align([*map(list, zip(header, line, strict=True)), ["", ""]])
+
+
+def _align(lines: list[list[str]]) -> None:
+    sys.stdout.writelines(f"{line}\n" for line in _aligned(lines))
+
+
+def _aligned(lines: list[list[str]]) -> list[str]:
+    widths = [min(_WIDEST_PADDING, max(map(len, column))) for column in zip(*lines, strict=True)]
+    return ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
 
 
 def _print_table(rows: "DuckDBPyRelation") -> None:
@@ -56,27 +68,29 @@ def _print_table(rows: "DuckDBPyRelation") -> None:
 
 
 def _print_csv(rows: "DuckDBPyRelation") -> None:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     is_text = [kind == "VARCHAR" for kind in rows.types]
     lines = _as_text(rows)
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(rows.columns)
     writer.writerows(
-        [
-            f"'{cell}" if text and cell and cell.startswith(_FORMULA_STARTS) else cell
-            for cell, text in zip(line, is_text, strict=True)
-        ]
+        [_inert(cell) if text and cell else cell for cell, text in zip(line, is_text, strict=True)]
         for line in lines
     )
 
 
+def _inert(text: str) -> str:
+    """Text that a spreadsheet will neither run as a formula nor split into rows."""
+    quoted = f"'{text}" if text.startswith(_FORMULA_STARTS) else text
+    return re.sub(r"\r\n?", "\n", quoted)
+
+
 def _print_json(rows: "DuckDBPyRelation") -> None:
-    objects = _stream(rows.set_alias("_rows").project("to_json(_rows)"))
+    objects = _stream(rows.project("to_json(struct_pack(*COLUMNS(*)))"))
     sys.stdout.write("[")
     for index, (text,) in enumerate(objects):
         if "NaN" in text or "Infinity" in text:  # JSON has neither.
             text = json.dumps(json.loads(text, parse_constant=lambda _: None), ensure_ascii=False)
-        sys.stdout.write(",\n" * bool(index) + text)
+        sys.stdout.write(f",\n{text}" if index else text)
     sys.stdout.write("]\n")
 
 

@@ -13,7 +13,7 @@ from typer import Argument, Option
 from miner.cli.options import DEFAULT_STORE, FormatOption, JsonOption, StoreOption, parse_date
 from miner.cli.output import print_rows, print_table, printable
 from miner.errors import UsageError
-from miner.store.manifest import Manifest, load_manifest
+from miner.store.manifest import DEFAULT_MIN_PROBABILITY, Manifest, load_manifest
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
@@ -46,18 +46,18 @@ def novel(
         int | None, Option(min=1, help=f"At most this many. A terminal gets {_ROWS_ON_A_TERMINAL}.")
     ] = None,
     prior: _Prior = None,
-    min_probability: _MinProbability = 0.5,
+    min_probability: _MinProbability = DEFAULT_MIN_PROBABILITY,
     form: FormatOption = "table",
 ) -> None:
     """List the pairs that BioGRID lacks, the likeliest first, each with its best sentence."""
     from miner.results.pairs import find_genes, ranked_pairs
 
     manifest, connection = _open(store, prior, min_probability)
-    genes = [found for name in gene or () for found in find_genes(connection, manifest, name)]
+    genes = [found for name in _split(gene) for found in find_genes(connection, manifest, name)]
     start = None if since is None else int(since) if since.isdecimal() else parse_date(since)
     if isinstance(start, int) and not 1 <= start <= len(manifest.runs):
         raise UsageError(f"--since {since}: the store's runs are 1 to {len(manifest.runs)}")
-    pairs = ranked_pairs(connection, status or ["novel"], genes, start)
+    pairs = ranked_pairs(connection, _split(status) or ["novel"], genes, start)
     if form == "table":
         _print_pairs(pairs, limit, with_status=bool(status))
     else:
@@ -69,11 +69,11 @@ def sql(
     query: Annotated[str, Argument(help="DuckDB SQL.")],
     store: StoreOption = DEFAULT_STORE,
     prior: _Prior = None,
-    min_probability: _MinProbability = 0.5,
+    min_probability: _MinProbability = DEFAULT_MIN_PROBABILITY,
     form: FormatOption = "table",
 ) -> None:
     """Query the views: documents, mentions, triplets, evidence, interactions, novel and runs."""
-    if not query.strip():
+    if not query.strip("; \t\n"):
         raise UsageError("the query is empty")
     manifest, connection = _open(store, prior, min_probability)
     if (rows := connection.sql(query)) is not None:
@@ -84,7 +84,7 @@ def sql(
 def status(
     store: StoreOption = DEFAULT_STORE,
     prior: _Prior = None,
-    min_probability: _MinProbability = 0.5,
+    min_probability: _MinProbability = DEFAULT_MIN_PROBABILITY,
     as_json: JsonOption = False,
 ) -> None:
     """Say what a store holds, from which data and models, and how its runs ended."""
@@ -121,6 +121,10 @@ def _print_pairs(pairs: "DuckDBPyRelation", limit: int | None, with_status: bool
     print_table(columns, cells)
     if len(shown) < len(rows):
         log.info(f"These are the first {len(shown):,} of {len(rows):,} pairs; --limit shows more")
+
+
+def _split(values: list[str] | None) -> list[str]:
+    return [part.strip() for value in values or () for part in value.split(",")]
 
 
 def _open(

@@ -19,6 +19,7 @@ def print_summary(run: "Run") -> None:
     passed_over = {
         "files were already mined": counts.get("files_already_mined"),
         "records were unchanged": counts.get("unchanged"),
+        "records were deletions, or lost to another copy of their paper": counts["superseded"],
     }
     stages = ", ".join(
         f"{name} {spent:.1f}" for name, spent in run.seconds.items() if name != "total"

@@ -45,13 +45,9 @@ class Assembly:
     def __init__(
         self, job: Job, layers: Layers, writer: Writer, run: Run, seconds: Stopwatch
     ) -> None:
-        self._job, self.layers, self.writer, self.run, self.seconds = (
-            job,
-            layers,
-            writer,
-            run,
-            seconds,
-        )
+        self.layers, self.writer = layers, writer
+        self.run, self.seconds = run, seconds
+        self._job = job
         self.failures: list[MinerError] = []
         self.touched: list[Shard] = []  # The shards that this run mined, or mined again.
         self.units_done = 0
@@ -59,13 +55,16 @@ class Assembly:
         # A task's future, or None to mark the end of the unit.
         self._pending: deque[tuple[Unit, Future[Outcome] | None]] = deque()
         self._shard_ids = {shard.id for shard in writer.manifest.shards}
+        self._shards_from = Counter(shard.origin for shard in writer.manifest.shards)
         self._next_progress = time.monotonic() + _PROGRESS_SECONDS
         self._next_commit = time.monotonic() + _COMMIT_SECONDS
         self._progress: Counter[str] = Counter()
 
     def add(self, unit: Unit, chunks: Iterable[Chunk]) -> None:
         """Mine new input. It may still be under way on return."""
-        salt = unit.keys[0] if unit.keys else f"run {self.run.run}"
+        # A file that is changed and then changed back is a third version, not the first again.
+        turn = self._shards_from[unit.origin]
+        salt = f"{unit.keys[0]} {turn}" if unit.keys else f"run {self.run.run}"
         try:
             for index, chunk in enumerate(self.seconds.timed("read", chunks)):
                 self._submit(unit, chunk, f"{salt} {index}")
@@ -84,7 +83,6 @@ class Assembly:
         self.settle()
         for outcome in unit.outcomes:
             self._account(outcome)
-        self.touched += shards
 
     def settle(self) -> None:
         """Wait for all that is under way."""
@@ -162,8 +160,13 @@ class Assembly:
                         )
                     )
         # In this order, an interrupt between the lines can only make a later run look again.
-        self.writer.manifest.shards += shards
-        self.writer.manifest.inputs |= dict.fromkeys(unit.keys, unit.origin)
+        manifest = self.writer.manifest
+        manifest.shards += shards
+        if unit.keys and unit.origin in self._shards_from:
+            manifest.inputs = {k: v for k, v in manifest.inputs.items() if v != unit.origin}
+        manifest.inputs |= dict.fromkeys(unit.keys, unit.origin)
+        if unit.keys:
+            manifest.deletions_validator = None  # A file may hold papers that NLM deleted long ago.
         self.touched += shards
         self.units_done += 1
         if time.monotonic() > self._next_commit:

@@ -18,7 +18,10 @@ log = logging.getLogger(__name__)
 SPARE_ATTEMPTS = 3
 # How long work may wait while no worker is up, as when a cluster scales from nothing.
 PATIENCE_SECONDS = 600.0
+# Room for a few chunks each. Ray's default, a third of all memory, may not fit a container's
+# shared memory, and os.cpu_count() there is the host's. What does not fit spills to disk.
 _OBJECT_STORE_BYTES_A_WORKER = 200 << 20
+_MOST_OBJECT_STORE_BYTES = 2 << 30
 
 
 class RayPool:
@@ -145,21 +148,20 @@ def _start_ray(job: Job) -> Any:
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
     import ray
 
-    quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
-    on_stop = signal.getsignal(signal.SIGTERM)
+    options: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
     if job.ray_address is None:
-        cores = job.workers or os.cpu_count() or 1
-        ray.init(
-            "local",
-            num_cpus=job.workers,
-            include_dashboard=False,
-            object_store_memory=_OBJECT_STORE_BYTES_A_WORKER * (cores + 1),
-            **quiet,
-        )
-    else:
-        try:
-            ray.init(job.ray_address, **quiet)
-        except (OSError, ValueError, RuntimeError) as error:
-            raise MinerError(f"cannot join Ray at {job.ray_address}: {error}") from error
+        room = _OBJECT_STORE_BYTES_A_WORKER * ((job.workers or os.cpu_count() or 1) + 1)
+        options |= {
+            "num_cpus": job.workers,
+            "include_dashboard": False,
+            "object_store_memory": min(room, _MOST_OBJECT_STORE_BYTES),
+        }
+    on_stop = signal.getsignal(signal.SIGTERM)
+    try:
+        ray.init(job.ray_address or "local", **options)
+    except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
+        raise MinerError(
+            f"cannot use Ray at {job.ray_address or 'this machine'}: {error}"
+        ) from error
     signal.signal(signal.SIGTERM, on_stop)  # Ray's own handler would end the run with a stack dump.
     return ray

@@ -22,11 +22,12 @@ from miner.sources.scan import Scan, today
 from miner.sources.search import checked_query
 from miner.store.holdings import Holdings
 from miner.store.sweep import DOWNLOADS_FOLDER
+from miner.store.writer import is_own
 
 log = logging.getLogger(__name__)
 
-_ENTREZ_SHARD_RECORDS = 2_000
-_FAILED_DOWNLOADS_WHEN_DOWN = 3
+_ENTREZ_SHARD_RECORDS = 2_000  # Like a file's shard, and a few seconds of fetching.
+_FAILED_DOWNLOADS_WHEN_DOWN = 3  # In a row. Trying each of a thousand more would take hours.
 
 
 class Intake:
@@ -45,8 +46,9 @@ class Intake:
             elif source in BULK_SOURCES:
                 self._download(cast(bulk.Kind, source))
             else:
-                for path in files.expand(Path(source).expanduser()):
-                    self._file(path, str(path.absolute()))
+                for path in files.expand(Path(source)):
+                    if not self._belongs_to_store(path, Path(source)):
+                        self._file(path, str(path.absolute()))
         except (InputError, ServiceError) as error:
             self._assembly.fail(error)
 
@@ -71,14 +73,19 @@ class Intake:
                 self._assembly.settle()
             self._manifest.deletions_validator = validator
 
+    def _belongs_to_store(self, path: Path, source: Path) -> bool:
+        """A source folder may hold the store, as `--source .` does."""
+        root, place = self._assembly.writer.root, path.resolve()
+        return source.is_dir() and place.is_relative_to(root) and is_own(place.relative_to(root))
+
     def _file(self, path: Path, origin: str, *other_keys: str) -> None:
         try:
             rank = bulk.nlm_rank(path.name)
             with self._seconds.stage("read"):
                 key = f"{_digest(path)} {rank or ''}".strip()
             if key in self._taken:
-                self.already_mined += 1
                 if key in self._manifest.inputs:
+                    self.already_mined += 1
                     self._manifest.inputs |= dict.fromkeys(other_keys, origin)
                 return
             self._taken.add(key)
@@ -96,14 +103,20 @@ class Intake:
     def _listed(self, unit: Unit, lists: Iterable[PmidList]) -> None:
         if not self._job.may_use_entrez:
             raise InputError(unit.origin, "with --bulk-url, a list of PMIDs needs --entrez-url too")
+        run = self._assembly.run
+        missing = run.skipped.get(entrez.NOT_RETURNED)
         for listed in list(lists):  # A cut-off file fails before anything is fetched.
             self._assembly.count_skipped(listed.skipped, listed.problems)
             self._fetched(self._entrez.fetch(listed.pmids), unit.origin)
-        self._assembly.add(unit, [])
+        # A list is not done with while PubMed lacks some of its papers: they may yet appear.
+        is_whole = run.skipped.get(entrez.NOT_RETURNED) == missing
+        self._assembly.add(unit if is_whole else Unit(unit.origin), [])
 
     def _download(self, kind: bulk.Kind) -> None:
         with self._seconds.stage("fetch"):
             names = self._bulk.names(kind)
+        if kind == "baseline" and not names:
+            raise ServiceError(f"{self._bulk.base_url} lists no baseline files")
         wanted = [name for name in names if _bulk_key(name) not in self._taken]
         self.already_mined += len(names) - len(wanted)
         log.info("%s: %d of %d files to mine", kind, len(wanted), len(names))
@@ -199,7 +212,7 @@ def _bulk_key(name: str) -> str:
 
 def _digest(path: Path) -> str:
     if not path.is_file():
-        raise InputError(path, "not a regular file; save a pipe's output to a file first")
+        raise InputError(path, "not a regular file")
     try:
         return file_digest(path)
     except PermissionError as error:

@@ -1,5 +1,7 @@
 """What a user asks of a run."""
 
+import os
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import date
@@ -7,21 +9,18 @@ from pathlib import Path
 from typing import Any, Literal
 
 from miner.errors import UsageError
-from miner.store.manifest import DEFAULT_PRIOR
+from miner.store.manifest import DEFAULT_PRIOR, check_prior
 
+Command = Literal["run", "refresh", "demo"]
 Device = Literal["auto", "cpu", "cuda"]
 
 BULK_SOURCES = ("baseline", "updates")
-_PATHS = ("model", "names", "words")
-# `miner refresh` keeps these as the store has them, unless told otherwise.
-_KEPT = (*_PATHS, "organism", "biogrid", "genes", "orthologs", "allow_biogrid_subset")
-_KEPT_SCORING = ("prior", "gate", "rerank", "encoder")
 
 
 @dataclass(frozen=True)
 class Job:
     store: Path
-    command: Literal["run", "refresh", "demo"] = "run"
+    command: Command = "run"
     source: Sequence[str] = ()
     query: str | None = None
     since: date | None = None
@@ -43,10 +42,11 @@ class Job:
     device: Device = "auto"
     entrez_url: str | None = None
     bulk_url: str | None = None
+    kept: Sequence[str] = ()  # The settings above that come from the store, not from the user.
+    renews_genes: bool = False  # Whether another gene_info is to replace the store's.
 
     def __post_init__(self) -> None:
-        if not 0 < self.prior < 1:
-            raise UsageError(f"--prior must lie between 0 and 1, and is {self.prior}")
+        check_prior(self.prior)
         if self.gate is not None and not 0 <= self.gate < 1:
             raise UsageError(f"--gate must be at least 0 and below 1, and is {self.gate}")
         if self.command == "run" and not self.source:
@@ -77,25 +77,14 @@ class Job:
         for name, value in settings.items():
             if isinstance(value, Path) or (name == "encoder" and value and Path(value).is_dir()):
                 settings[name] = str(Path(value).absolute())
+            elif name in ("entrez_url", "bulk_url") and value:
+                settings[name] = re.sub(r"//[^/]*@", "//", value)  # Without any password.
             elif isinstance(value, date):
                 settings[name] = value.isoformat()
         return settings
 
 
 def canonical_source(source: str) -> str:
-    """PubMed is pubmed, unless a file or folder has that very name."""
+    """A keyword in lower case (a folder named PubMed stays a folder), or a path with ~ expanded."""
     is_keyword = source.lower() in ("pubmed", *BULK_SOURCES) and not Path(source).exists()
-    return source.lower() if is_keyword else source
-
-
-def refresh_job(settings: dict[str, Any], changes: dict[str, Any]) -> Job:
-    """The job that remakes a store with the `settings` that made it, but for `changes`."""
-    if not settings:
-        raise UsageError("the store is empty, so there is nothing to refresh")
-    kept = {name: settings[name] for name in (*_KEPT, *_KEPT_SCORING)}
-    kept |= {name: Path(kept[name]) for name in _PATHS if kept[name]}
-    if "model" in changes:
-        kept["encoder"] = None
-    if "biogrid" in changes:
-        kept["allow_biogrid_subset"] = False
-    return Job(command="refresh", **kept | changes)
+    return source.lower() if is_keyword else os.path.expanduser(source)  # noqa: PTH111

@@ -28,8 +28,7 @@ def check_organism(writer: Writer, organism: Organism) -> None:
     if writer.manifest.shards and recipe.taxon != organism.taxon:
         held = find_organism(str(recipe.taxon)).name
         raise UsageError(
-            f"{writer.root} holds results for {held}, not {organism.name}; "
-            "give that --organism, or another --store"
+            f"{writer.root} holds results for {held}, not {organism.name}; give another --store"
         )
 
 
@@ -40,6 +39,8 @@ def choose_recipe(job: Job, taxon: int, reference: Reference, writer: Writer) ->
     reranker = model_digest(model, RERANKER_FILES) if job.rerank else None
     if job.gate is None:
         gate: float | None = load_network(model).gate
+    elif "gate" in job.kept:  # It was given at the prior of its day, so keep the ratio.
+        gate = writer.manifest.recipe.gate
     else:
         gate = logit(job.gate) - logit(job.prior) if job.gate else None
 
@@ -62,28 +63,23 @@ def choose_recipe(job: Job, taxon: int, reference: Reference, writer: Writer) ->
         "evidence": _version(scored, gate, reranker and [rerank.VERSION, reranker]),
     }
     return Recipe(
-        taxon,
-        genes,
-        dictionary,
-        genes_digest,
-        genes_release,
-        lexicon,
-        network,
-        reranker,
-        gate,
-        versions,
+        genes=genes,
+        dictionary=dictionary,
+        versions=versions,
+        taxon=taxon,
+        genes_digest=genes_digest,
+        genes_release=genes_release,
+        lexicon=lexicon,
+        network=network,
+        reranker=reranker,
+        gate=gate,
     )
 
 
 def _takes_new_genes(job: Job, reference: Reference, kept: Recipe) -> bool:
-    """New genes outdate every mention, and NCBI's file changes daily, so they must be asked for.
-
-    A new BioGRID release alone never changes the names.
-    """
-    if reference.genes_digest in (None, kept.genes_digest):
-        return False
-    is_given = job.genes is not None and Path(job.genes).expanduser().is_file()
-    return is_given or job.command == "refresh" or kept.genes_digest is None
+    """A new BioGRID release alone never changes the names."""
+    is_other = reference.genes_digest not in (None, kept.genes_digest)
+    return is_other and (job.renews_genes or kept.genes_digest is None)
 
 
 def _build_dictionary(version: str, genes: Path, names: Path | None) -> Path:

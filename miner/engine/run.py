@@ -6,20 +6,20 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
-from pathlib import Path
 
 import duckdb
 
 from miner.engine.assembly import Assembly
 from miner.engine.intake import Intake
-from miner.engine.job import BULK_SOURCES, Job
+from miner.engine.job import Job
+from miner.engine.preflight import check_sources
 from miner.engine.recipe import check_organism, choose_recipe
+from miner.engine.references import find_reference
 from miner.engine.stopwatch import Stopwatch
-from miner.errors import InputError, ServiceError
-from miner.reference.compile import Reference, load_reference
+from miner.errors import InputError, ServiceError, is_interrupt
+from miner.reference.compile import Reference
 from miner.reference.organisms import find_organism
 from miner.results.funnel import FUNNEL, count_funnel
-from miner.sources import files
 from miner.store.layers import Layers
 from miner.store.manifest import MINED_LAYERS, Recipe, Run
 from miner.store.sweep import sweep
@@ -33,20 +33,14 @@ def run_job(job: Job) -> Run:
     """Return the run's record, whose `outcome` is done, partial or failed."""
     started, seconds = time.perf_counter(), Stopwatch()
     organism = find_organism(job.organism)
-    _require_some_source(job)
+    check_sources(job)
     with open_writer(job.store, demo=job.command == "demo") as writer:
         check_organism(writer, organism)
         run = Run(len(writer.manifest.runs) + 1, job.command, _now(), job.settings())
         writer.manifest.runs.append(run)
         try:
             with seconds.stage("reference"):
-                reference = load_reference(
-                    organism,
-                    job.biogrid,
-                    job.genes,
-                    job.orthologs,
-                    allow_subset=job.allow_biogrid_subset,
-                )
+                reference = find_reference(job, organism, writer)
                 recipe = choose_recipe(job, organism.taxon, reference, writer)
             assembly = Assembly(job, Layers(writer.root, recipe), writer, run, seconds)
             with closing(assembly):
@@ -65,15 +59,6 @@ def run_job(job: Job) -> Run:
     return run
 
 
-def _require_some_source(job: Job) -> None:
-    """A mistyped path should cost no download, and make no store."""
-    paths = [
-        Path(name).expanduser() for name in job.source if name not in ("pubmed", *BULK_SOURCES)
-    ]
-    if paths and len(paths) == len(job.source) and not any(path.exists() for path in paths):
-        files.expand(paths[0])
-
-
 def _apply(job: Job, recipe: Recipe, reference: Reference, assembly: Assembly) -> None:
     """Readers keep the old recipe's rows until every shard has the new one's."""
     manifest, run = assembly.writer.manifest, assembly.run
@@ -84,13 +69,7 @@ def _apply(job: Job, recipe: Recipe, reference: Reference, assembly: Assembly) -
         "network": recipe.network,
         "reranker": recipe.reranker,
     }
-    assembly.layers.start()
-    if manifest.shards and manifest.recipe.versions != recipe.versions:
-        outdated = [n for n in MINED_LAYERS if manifest.recipe.versions[n] != recipe.versions[n]]
-        run.notes.append(f"The settings outdate the stored {', '.join(outdated)}: all are redone.")
-        log.info(run.notes[-1])
-        assembly.commit()
-        assembly.remake(manifest.shards)
+    _remake_layers(recipe, assembly)
     if reference.genes_digest not in (None, recipe.genes_digest):
         run.notes.append("There is a newer gene_info than the store's; `miner refresh` applies it.")
     if recipe.genes_digest is None:
@@ -105,6 +84,18 @@ def _apply(job: Job, recipe: Recipe, reference: Reference, assembly: Assembly) -
     manifest.settings = run.settings | origins | {"orthologs": reference.orthologs_origin}
     manifest.prior, manifest.recipe = job.prior, recipe
     assembly.commit()
+
+
+def _remake_layers(recipe: Recipe, assembly: Assembly) -> None:
+    manifest = assembly.writer.manifest
+    assembly.layers.start()
+    outdated = [n for n in MINED_LAYERS if manifest.recipe.versions[n] != recipe.versions[n]]
+    if outdated and manifest.shards:
+        assembly.run.notes.append(f"The settings outdated all stored {', '.join(outdated)}.")
+        log.info("Redoing the %s of %d shards", ", ".join(outdated), len(manifest.shards))
+        assembly.touched += manifest.shards
+        assembly.commit()
+    assembly.remake(assembly.layers.incomplete(manifest.shards))
 
 
 def _mine(job: Job, assembly: Assembly) -> None:
@@ -132,12 +123,14 @@ def _count(assembly: Assembly) -> None:
         writer.update_currency()
         with connect(writer.root, replace(writer.manifest, shards=assembly.touched)) as connection:
             funnel = count_funnel(connection)
-    assembly.run.counts = {"records": 0} | assembly.run.counts | funnel
+    counts = assembly.run.counts
+    counts["superseded"] = max(0, counts.setdefault("records", 0) - funnel["documents"])
+    counts |= funnel
 
 
 def _record_failure(writer: Writer, run: Run, error: BaseException) -> None:
     """Keep the whole units that are done. If even that fails, the last commit stands."""
-    interrupted = isinstance(error, KeyboardInterrupt)
+    interrupted = is_interrupt(error)
     run.outcome, run.ended = "interrupted" if interrupted else "failed", _now()
     run.left += [] if interrupted else [str(error)]
     with suppress(OSError, duckdb.Error):

@@ -29,7 +29,7 @@ PARTS = {
 @dataclass(frozen=True)
 class Shape:
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    parser_layers: int = 3
+    parser_layers: int = 1
     parser_size: int = 192
     size: int = 128
     branches: int = 2

@@ -52,7 +52,7 @@ class PairMarks(nn.Module):
 class PairHead(nn.Module):
     def __init__(self, inputs: int, size: int, branches: int, heads: int, iterations: int) -> None:
         super().__init__()
-        self.project = nn.Sequential(nn.Dropout(_DROPOUT), nn.Linear(inputs, size))
+        self.project = nn.Sequential(nn.Dropout(2 * _DROPOUT), nn.Linear(inputs, size))
         self.marks = PairMarks(size)
         self.dependency = TreeTransformer(size, branches, size, _DROPOUT)
         self.constituency = TreeTransformer(size, branches, size, _DROPOUT)

@@ -25,7 +25,11 @@ def ranked_pairs(
     if genes:
         conditions.append(f"(gene_a IN {genes} OR gene_b IN {genes})")
     if isinstance(since, date):
-        midnight = datetime.combine(since, time()).astimezone(UTC).replace(tzinfo=None)
+        midnight = (
+            datetime.combine(max(since, date(2000, 1, 1)), time())
+            .astimezone(UTC)
+            .replace(tzinfo=None)
+        )
         conditions.append(f"first_seen >= TIMESTAMP '{midnight}'")
     elif since is not None:
         conditions.append(f"first_run >= {since}")
@@ -37,13 +41,11 @@ def ranked_pairs(
 
 def find_genes(connection: duckdb.DuckDBPyConnection, manifest: Manifest, name: str) -> list[int]:
     """The genes with this Entrez id or symbol, or else with this synonym, in any letter case."""
-    if name.isdecimal():
-        return [int(name)]
     genes, wanted = read_table(manifest.recipe.genes), f"upper({literal(name.strip())})"
     for query in (
-        f"SELECT gene FROM {genes} WHERE upper(symbol) = {wanted}",
+        f"SELECT gene FROM {genes} WHERE {wanted} IN (upper(symbol), gene::VARCHAR)",
         f"SELECT gene FROM {genes} WHERE {wanted} IN [upper(other) FOR other IN synonyms]",
-        f"SELECT DISTINCT gene FROM mentions WHERE upper(mention) = {wanted}",
+        f"SELECT DISTINCT gene FROM mentions WHERE {wanted} IN (upper(mention), gene::VARCHAR)",
     ):
         if found := connection.sql(query).fetchall():
             return [gene for (gene,) in found]
@@ -51,7 +53,7 @@ def find_genes(connection: duckdb.DuckDBPyConnection, manifest: Manifest, name: 
 
 
 def _checked(statuses: list[str]) -> list[str]:
-    wanted = [part.strip().lower() for status in statuses for part in status.split(",")]
+    wanted = [status.lower() for status in statuses]
     if unknown := set(wanted) - {*STATUSES, "all"}:
         raise UsageError(
             f"unknown status {min(unknown)!r}: give all, or any of {', '.join(STATUSES)}"

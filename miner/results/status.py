@@ -28,7 +28,7 @@ def describe_store(
         "organism": find_organism(str(recipe.taxon)).name if recipe.taxon else None,
         "biogrid": manifest.biogrid_release,
         "gene_info": recipe.genes_release,
-        "network": recipe.network or None,
+        "network": recipe.network,
         "reranker": recipe.reranker,
         "gate_log_ratio": recipe.gate and round(recipe.gate, 3),
         "prior": prior or manifest.prior,

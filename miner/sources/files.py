@@ -4,7 +4,7 @@ import gzip
 import io
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
@@ -45,8 +45,10 @@ def expand(path: Path) -> list[Path]:
     return inputs
 
 
-def cut(path: Path) -> Iterator[Chunk | PmidList]:
+def cut(path: Path) -> Generator[Chunk | PmidList, None, None]:
     """Stream a file as chunks of whole records. Its content decides its kind, not its name."""
+    if path.exists() and not path.is_file():
+        raise InputError(path, "not a regular file; save a pipe's output to a file first")
     try:
         with _open(path) as stream:
             yield from _cut_stream(stream, str(path))

@@ -32,6 +32,18 @@ def today() -> date:
     return datetime.now(ZoneInfo("America/New_York")).date()
 
 
+def checked_window(since: date | None, until: date | None, today: date) -> tuple[date, date] | None:
+    """The first and last day that a user's dates ask for; None without dates."""
+    horizon = today + _DAY
+    if since and until and since > until:
+        raise UsageError(f"--since {since} is after --until {until}")
+    if since and since > horizon:
+        raise UsageError(f"--since {since} is in the future")
+    if not (since or until):
+        return None
+    return since or _BEFORE_PUBMED, min(until or horizon, horizon)
+
+
 class Scan:
     """Save `before`, commit all `batches()`, then save `after`. None means no change."""
 
@@ -52,7 +64,7 @@ class Scan:
         self._today = today
         # No time zone is more than a day ahead of NCBI's.
         self._horizon = today + _DAY
-        self._window = self._checked_window(since, until)
+        self._window = checked_window(since, until, today)
         self.before = None if checkpoint or until else self._first_checkpoint(since)
         self.after: Checkpoint | None = None
         self._checkpoint = checkpoint.as_of(today) if checkpoint else self.before
@@ -74,15 +86,6 @@ class Scan:
         if failure:
             raise failure
         self.after = self._next_checkpoint(np.setdiff1d(wanted, np.concatenate(returned)))
-
-    def _checked_window(self, since: date | None, until: date | None) -> tuple[date, date] | None:
-        if since and until and since > until:
-            raise UsageError(f"--since {since} is after --until {until}")
-        if since and since > self._horizon:
-            raise UsageError(f"--since {since} is in the future")
-        if not (since or until):
-            return None
-        return since or _BEFORE_PUBMED, min(until or self._horizon, self._horizon)
 
     def _first_checkpoint(self, since: date | None) -> Checkpoint:
         yesterday = self._today - _DAY

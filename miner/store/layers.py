@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from miner import tables
 from miner.atomic import atomic_path
-from miner.store.manifest import NO_SHARD, Recipe, layer_folder, shard_file
+from miner.store.manifest import MINED_LAYERS, NO_SHARD, Recipe, Shard, layer_folder, shard_file
 
 LAYERS = {
     "documents": tables.DOCUMENTS,
@@ -53,6 +53,12 @@ class Layers:
                 use_dictionary=repetitive,
                 write_statistics=["pmid"],
             )
+
+    def incomplete(self, shards: list[Shard]) -> list[Shard]:
+        """Those that lack a mined layer."""
+        folders = (self.root / layer_folder(layer, self.recipe) for layer in MINED_LAYERS)
+        whole = set.intersection(*({file.name for file in folder.iterdir()} for folder in folders))
+        return [shard for shard in shards if shard_file(shard.id) not in whole]
 
     def start(self) -> None:
         """Give each layer its file of no rows."""

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from miner.atomic import atomic_path
-from miner.errors import InputError
+from miner.errors import InputError, UsageError
 
 FORMAT_VERSION = 1
 MANIFEST_FILE = "manifest.json"
 DEFAULT_PRIOR = 0.05
+DEFAULT_MIN_PROBABILITY = 0.5
 TABLES_FOLDER = "tables"
 MINED_LAYERS = ("mentions", "triplets", "evidence")
 # Each layer holds a file of this name with no rows, so that a store of no shards has its views.
@@ -30,16 +31,16 @@ class Shard:
 class Recipe:
     """What made the mined layers. One recipe holds for every shard of a store."""
 
-    taxon: int
     genes: str  # Files in the store, as `dictionary` and the manifest's other tables are.
     dictionary: str
-    genes_digest: str | None
-    genes_release: str | None
-    lexicon: dict[str, str]
-    network: str
-    reranker: str | None
-    gate: float | None  # The least log-likelihood ratio that survives; None lets all through.
     versions: dict[str, str]  # By layer: a digest of all that the layer depends on.
+    taxon: int = 0
+    genes_digest: str | None = None
+    genes_release: str | None = None
+    lexicon: dict[str, str] = field(default_factory=dict)
+    network: str | None = None
+    reranker: str | None = None
+    gate: float | None = None  # The least log-likelihood ratio that survives; None for all.
 
 
 @dataclass
@@ -96,6 +97,11 @@ def load_manifest(root: Path) -> Manifest:
         return Manifest(**saved | parts)
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(path, f"not a store's manifest ({error!r})") from error
+
+
+def check_prior(prior: float) -> None:
+    if not 0 < prior < 1:
+        raise UsageError(f"--prior must lie between 0 and 1, and is {prior}")
 
 
 def layer_folder(layer: str, recipe: Recipe) -> str:

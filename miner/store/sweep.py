@@ -1,8 +1,10 @@
 """Removes the files that no commit needs any more."""
 
 import os
+import re
 import shutil
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from miner.atomic import DRAFT_SUFFIX
@@ -15,10 +17,12 @@ from miner.store.manifest import (
     shard_file,
 )
 
-DOWNLOADS_FOLDER = "downloads"
+DOWNLOADS_FOLDER = ".downloads"
 FOLDERS = (TABLES_FOLDER, DOWNLOADS_FOLDER, "documents", *MINED_LAYERS)
 # For this long a reader's old commit stays readable, and an unfinished run's files wait for it.
 GRACE_SECONDS = 2 * 86_400
+# Only these are the store's to delete, whatever else a user has put beside them.
+_OWN_NAME = re.compile(r"none|[0-9a-f]{16}(\.parquet)?|[a-z_]+-(none|[0-9a-f]{16,32})\.parquet")
 
 
 def remove_drafts(root: Path) -> None:
@@ -32,7 +36,8 @@ def remove_drafts(root: Path) -> None:
 def retire(root: Path, outgoing: Manifest) -> None:
     """Start the grace period of all that a commit about to be replaced may be the last to use."""
     for name in _entries(outgoing):
-        os.utime(root / name)
+        with suppress(FileNotFoundError):
+            os.utime(root / name)
 
 
 def sweep(root: Path, manifest: Manifest) -> None:
@@ -44,8 +49,9 @@ def sweep(root: Path, manifest: Manifest) -> None:
         folder = root / layer_folder(layer, manifest.recipe)
         unused += [file for file in folder.iterdir() if file.name not in files]
     for entry in unused:
-        if time.time() - entry.stat().st_mtime > GRACE_SECONDS:
-            shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+        if _OWN_NAME.fullmatch(entry.name) and time.time() - entry.stat().st_mtime > GRACE_SECONDS:
+            remove = shutil.rmtree if entry.is_dir() else os.unlink
+            remove(entry)
 
 
 def _entries(manifest: Manifest) -> list[str]:

@@ -11,15 +11,16 @@ import duckdb
 from miner.atomic import atomic_path
 from miner.errors import UsageError
 from miner.store.manifest import (
+    DEFAULT_MIN_PROBABILITY,
     MINED_LAYERS,
     NO_SHARD,
     Manifest,
+    check_prior,
     layer_folder,
     shard_file,
 )
 
 CATALOG_FILE = "store.duckdb"
-DEFAULT_MIN_PROBABILITY = 0.5
 VIEWS = ("documents", "mentions", "triplets", "evidence", "interactions", "novel", "runs")
 
 _RUN_COLUMNS = {
@@ -48,8 +49,8 @@ def connect(
     min_probability: float | None = None,
 ) -> duckdb.DuckDBPyConnection:
     """A private database of the views. It takes no lock, and later commits do not change it."""
-    if prior is not None and not 0 < prior < 1:
-        raise UsageError(f"the prior must lie between 0 and 1, and is {prior}")
+    if prior is not None:
+        check_prior(prior)
     if min_probability is not None and not 0 <= min_probability <= 1:
         raise UsageError(f"the least probability must be from 0 to 1, and is {min_probability}")
     connection = scratch_database()
@@ -132,5 +133,7 @@ def _setting(macro: str, variable: str, default: str) -> str:
 
 
 def _rows(table: str, rows: list[dict], columns: dict[str, str]) -> str:
-    parsed = f"from_json({literal(json.dumps(rows))}, {literal(json.dumps([columns]))})"
+    # A file's name need not be valid Unicode, and DuckDB's text must be.
+    text = json.dumps(rows, ensure_ascii=False).encode(errors="replace").decode()
+    parsed = f"from_json({literal(text)}, {literal(json.dumps([columns]))})"
     return f"CREATE TABLE {table} AS SELECT unnest({parsed}, max_depth := 2)"

@@ -19,13 +19,15 @@ CREATE VIEW triplets AS
 SELECT * EXCLUDE (shard, record), posterior(bn_llr) AS bn_probability, bn_llr >= gate() AS survivor
 FROM stored.triplets ANTI JOIN stored.hidden USING (shard, record);
 
--- All evidence ever mined, since a pair was first seen in a copy that may now be hidden.
+-- Hidden evidence too, since a pair was first seen in a copy that may now be hidden.
 CREATE VIEW stored.history AS
 SELECT
     mined.*,
     posterior(llr) AS probability,
-    hidden.shard IS NULL AND mined.pmid NOT IN (FROM stored.retracted) AS stands
-FROM stored.evidence AS mined LEFT JOIN stored.hidden USING (shard, record);
+    hidden.shard IS NULL AS stands
+FROM stored.evidence AS mined
+ANTI JOIN stored.retracted USING (pmid)
+LEFT JOIN stored.hidden USING (shard, record);
 
 CREATE VIEW evidence AS
 SELECT

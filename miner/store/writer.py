@@ -23,7 +23,7 @@ from miner.store.manifest import (
     load_manifest,
 )
 from miner.store.sweep import FOLDERS, remove_drafts, retire
-from miner.store.views import publish
+from miner.store.views import CATALOG_FILE, publish
 
 _LOCK_FILE = "writer.lock"
 _CREATING_FILE = "creating"
@@ -87,6 +87,11 @@ def open_writer(root: Path, demo: bool = False) -> Iterator[Writer]:
         lock.release()
 
 
+def is_own(path: Path) -> bool:
+    """Whether a path within a store's folder is the store's, and not a user's."""
+    return path.parts[0] in (*FOLDERS, MANIFEST_FILE, CATALOG_FILE, _LOCK_FILE)
+
+
 def _create(root: Path, demo: bool) -> None:
     """Commit a store of no rows, so that it can be queried however its first run ends."""
     (root / _CREATING_FILE).touch()
@@ -96,14 +101,14 @@ def _create(root: Path, demo: bool) -> None:
         with atomic_path(root / files[name]) as draft:
             pq.write_table(schema.empty_table(), draft)
     versions = dict.fromkeys(MINED_LAYERS, "none")
-    recipe = Recipe(0, files["genes"], files["genes"], None, None, {}, "", None, None, versions)
+    recipe = Recipe(genes=files["genes"], dictionary=files["genes"], versions=versions)
     Layers(root, recipe).start()
     Writer(root, Manifest(recipe, demo=demo, tables={"known_pairs": files["known_pairs"]})).commit()
     (root / _CREATING_FILE).unlink()
 
 
 def _check_folder(root: Path) -> None:
-    """A store deletes what it does not know from its subfolders, so they must be its own."""
+    """A new store must not mix with a user's folders, or with what is left of another store."""
     if not root.exists() or any((root / name).exists() for name in (MANIFEST_FILE, _CREATING_FILE)):
         return
     if not root.is_dir():

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from miner.errors import InputError
 from miner.sources import pubtator
-from miner.training.papers import Paper, Relation
+from miner.training.papers import Paper, Relation, excuse_aliases
 from miner.training.standoff import read_standoff
+from miner.training.unified import read_unified
 
 _HELD_OUT_ONE_IN = 6
 # By folder: whether the corpus labels binding. The 2013 GENIA corpus is left out, since it has no
@@ -29,39 +30,47 @@ class Corpora:
 
     @cached_property
     def training(self) -> list[Paper]:
-        return [paper for paper in self._regulatome + self._events if not _is_held_out(paper)]
+        papers = self._regulatome + self._string_matched + self._by_sentence
+        return [paper for paper in papers if not _is_held_out(paper)]
 
     @cached_property
     def held_out(self) -> list[Paper]:
-        """RegulaTome papers that set the gate and calibrate the reranker."""
-        return list(filter(_is_held_out, self._regulatome))
+        """RegulaTome papers that set the gate, and by which training is followed."""
+        return list(filter(_is_held_out, self._regulatome + self._string_matched))
 
     @cached_property
-    def held_out_events(self) -> list[Paper]:
-        """Papers that calibrate the network.
+    def for_calibrating_network(self) -> list[Paper]:
+        """Held-out papers with labels on single pairs of mentions.
 
-        It is too weak to tell which of a document's sentences earned a document's label, so it
-        needs labels on single pairs of mentions.
+        The network is too weak to tell which of a document's sentences earned the document's label.
         """
-        return [paper for paper in self._events if _is_held_out(paper) and paper.labels_binding]
+        return [p for p in self._by_sentence if _is_held_out(p) and p.labels_binding]
+
+    @cached_property
+    def for_calibrating_reranker(self) -> list[Paper]:
+        """Held-out papers in which a pair labelled false is false, as far as can be told."""
+        documents = map(excuse_aliases, filter(_is_held_out, self._regulatome))
+        return [*documents, *self.for_calibrating_network]
 
     @cached_property
     def _regulatome(self) -> list[Paper]:
-        folder = self._folder / "regulatome"
-        return self._unscored(
-            paper
-            for part in ("train", "train-matched")
-            for paper in read_pubtator(folder / f"{part}.pubtator.gz")
-        )
+        return self._unscored(read_pubtator(self._folder / "regulatome" / "train.pubtator.gz"))
 
     @cached_property
-    def _events(self) -> list[Paper]:
-        return self._unscored(
+    def _string_matched(self) -> list[Paper]:
+        path = self._folder / "regulatome" / "train-matched.pubtator.gz"
+        return self._unscored(read_pubtator(path))
+
+    @cached_property
+    def _by_sentence(self) -> list[Paper]:
+        papers = [
             paper
             for name, labels_binding in _EVENT_CORPORA.items()
             for part in ("train", "devel")
             for paper in read_standoff(self._folder / name / f"{part}.tar.gz", labels_binding)
-        )
+        ]
+        papers += read_unified(self._folder / "five" / "AImed-learning-format.xml.gz")
+        return self._unscored(papers)
 
     def _unscored(self, papers: Iterable[Paper]) -> list[Paper]:
         scored = {paper.pmid for paper in self.scored}

@@ -38,9 +38,9 @@ class Examples:
         candidates = best_triplets(self.scored(network))
         return candidates.filter(candidates["bag"].to_numpy() != UNKNOWN)
 
-    def survivors(self, network: Network, margin: float = 0) -> pa.Table:
-        """The candidates that pass the default gate, or come within `margin` of it."""
-        return pass_gate(self.candidates(network), network.gate - margin)
+    def survivors(self, network: Network) -> pa.Table:
+        """The candidates that pass the default gate."""
+        return pass_gate(self.candidates(network), network.gate)
 
     def with_sentences(self, candidates: pa.Table) -> Survivors:
         return Survivors(candidates, self._mentions, self._passages)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy.special import expit
 from torch import Tensor
 from torch.nn.functional import softplus
 
@@ -19,9 +20,6 @@ from miner.training.examples import FALSE, Examples
 
 _BATCH_WORDS = 500
 _HEAD_WORDS = 100_000
-# Pairs this far below the gate, in log-likelihood ratio, are still learned from, so that a run
-# with a lower gate meets nothing unfamiliar. The rest would cost more than they teach.
-_GATE_MARGIN = 0.5
 
 
 class _Batch(NamedTuple):
@@ -62,21 +60,26 @@ def train_reranker(
     schedule: Schedule,
     checkpoint: Path,
 ) -> None:
-    candidates = training.survivors(network, _GATE_MARGIN)
+    candidates = training.survivors(network)
     pool, device = training.with_sentences(candidates), model.encoder.marker.device
     with torch.no_grad(), autocast(device):
         batches = [
             _Batch(model.eval().parse(sentences), pairs.to(device), rows)
             for sentences, rows, pairs in batch_pairs(pool.sentences, pool.pairs, _BATCH_WORDS)
         ]
-    loss = _BagLoss(candidates["bag"].to_numpy(), candidates["bn_llr"].to_numpy() - 2)
+    bags, ratios = candidates["bag"].to_numpy(), candidates["bn_llr"].to_numpy()
+    loss = _BagLoss(bags, first_guess=ratios - 2)
+    # One sentence is enough for a bag, so the others would teach nothing. Each also counts as true
+    # as far as the network believes it, from even odds.
+    beliefs = torch.from_numpy(expit(ratios) * (bags != FALSE)).float().to(device)
     scale = len(batches) / len(candidates)
 
     survivors = held_out.survivors(network)
     checked = held_out.with_sentences(survivors)
 
     def batch_loss(batch: _Batch) -> Tensor:
-        return scale * loss(model(batch.parsed, batch.pairs, _HEAD_WORDS), batch.rows)
+        logits = model(batch.parsed, batch.pairs, _HEAD_WORDS)
+        return scale * (loss(logits, batch.rows) + (beliefs[batch.rows] * softplus(-logits)).sum())
 
     def report() -> str:
         logits = score_pairs(model, checked.sentences, checked.pairs)

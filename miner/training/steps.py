@@ -37,7 +37,7 @@ class Training:
 
     def network(self) -> None:
         network = train_network(Examples(self.corpora.training), self.seed)
-        network = calibrate_network(network, Examples(self.corpora.held_out_events))
+        network = calibrate_network(network, Examples(self.corpora.for_calibrating_network))
         set_gate(network, Examples(self.corpora.held_out)).save(self.output)
         log.info("network: written to %s", self.output)
         if (self.output / CALIBRATION_FILE).exists():
@@ -56,7 +56,7 @@ class Training:
             model.to(choose_device(self.device)),
             [sentence for sentence in sentences if sentence.pmid not in scored],
             read_craft(craft / "dev.tar.gz")[::4],
-            Schedule(self.epochs or 7, encoder_rate=2e-4, head_rate=2e-3, seed=self.seed),
+            Schedule(self.epochs or 6, encoder_rate=2e-4, head_rate=2e-3, seed=self.seed),
             checkpoint,
         )
         for outdated in (CALIBRATION_FILE, "reranker.safetensors"):
@@ -70,7 +70,7 @@ class Training:
         device = choose_device(self.device)
         model = load_model(self.output, self.encoder, ["parser"]).to(device)
         checkpoint = self.output / "reranker.checkpoint"
-        schedule = Schedule(self.epochs or 5, encoder_rate=1.5e-4, head_rate=1e-3, seed=self.seed)
+        schedule = Schedule(self.epochs or 4, encoder_rate=2e-4, head_rate=4e-4, seed=self.seed)
         training = Examples(self.corpora.training)
         train_reranker(model, network, training, held_out, schedule, checkpoint)
         model.save(self.output, "reranker")
@@ -80,5 +80,5 @@ class Training:
     def _calibrate(self) -> None:
         (self.output / CALIBRATION_FILE).unlink(missing_ok=True)
         model = load_model(self.output, self.encoder).to(choose_device(self.device))
-        held_out = Examples(self.corpora.held_out)
+        held_out = Examples(self.corpora.for_calibrating_reranker)
         calibrate_reranker(model, load_network(self.output), held_out).save(self.output)

@@ -19,8 +19,10 @@ def load_lexicon(extension: Path | None = None) -> Lexicon:
 def _read(path: Path) -> Lexicon:
     try:
         lines = path.read_text(encoding="utf-8-sig").lower().splitlines()
-    except (OSError, UnicodeError) as error:
-        raise InputError(path, error) from error
+    except OSError as error:
+        raise InputError(path, error.strerror) from error
+    except UnicodeError as error:
+        raise InputError(path, "not UTF-8 text") from error
     lexicon: Lexicon = {}
     for number, line in enumerate(lines, 1):
         if not (line := line.partition("#")[0].strip()):

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from miner.cli.output import print_table
 from tests.command import miner
 from tests.lab import BIOGRID, claim
 from tests.pubmed import article
@@ -99,6 +100,18 @@ def test_a_papers_text_stays_text_in_a_spreadsheet_and_a_terminal(lab):
     table = lab.ask("sql", query).out
     assert "[red]" in table
     assert "\x1b" not in table
+
+
+def test_a_query_may_open_with_a_comment(mined):
+    assert mined.ask("sql", "-- Why.\nSELECT 1 AS n", "--format", "csv").out.split() == ["n", "1"]
+
+
+def test_on_a_narrow_terminal_each_sentence_gets_its_own_lines(monkeypatch, capsys):
+    monkeypatch.setenv("COLUMNS", "30")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    print_table(["a", "b", "sentence"], [["TBK1", "OPTN", "TBK1 directly phosphorylates OPTN."]])
+    lines = capsys.readouterr().out.splitlines()
+    assert lines == ["a     b", "TBK1  OPTN", "    TBK1 directly", "    phosphorylates OPTN."]
 
 
 def test_status_tells_contents_versions_and_outcomes(mined):

@@ -1,6 +1,7 @@
 """Runs over users' files."""
 
 import gzip
+import os
 import subprocess
 import sys
 import zipfile
@@ -42,6 +43,19 @@ def test_a_changed_file_is_mined_again(lab):
     assert lab.pairs() == [(1, "OPTN", "TBK1"), (2, "CEP55", "PLK1")]
 
 
+def test_a_file_that_is_changed_back_counts_again(lab):
+    for abstract in ("One.", "Two.", "One."):
+        lab.run(lab.jsonl("a.jsonl", {1: abstract}))
+    assert lab.rows("SELECT abstract FROM documents") == [("One.",)]
+
+
+def test_a_folder_may_hold_the_store_and_files_of_any_name(lab):
+    lab.jsonl(os.fsdecode(b"r\xe9sum\xe9.jsonl"), {1: "One."})
+    for _ in range(2):
+        lab.run(lab.folder)
+    assert lab.rows("SELECT pmid FROM documents") == [(1,)]
+
+
 def test_nothing_of_a_cut_off_file_is_kept_and_the_rest_is_mined(lab, monkeypatch):
     monkeypatch.setattr(pubmed_xml, "CHUNK_BYTES", 1)
     whole = lab.xml("whole.xml", *(article(n) for n in range(10, 900))).read_bytes()
@@ -81,11 +95,13 @@ def test_pubtator_mentions_are_used_as_given(lab):
     assert lab.pairs() == [(5, "TBK1", "bar")]
 
 
-def test_a_list_of_pmids_is_fetched_once(lab, eutils_server):
+def test_a_list_of_pmids_is_fetched_until_it_is_whole(lab, eutils_server):
     eutils_server.add(1, date(2020, 1, 1), abstract=claim("TBK1", "OPTN"))
     source, options = lab.folder / "pmids.txt", (*QUICK, "--entrez-url", eutils_server.url)
     source.write_text("1\n2\n")
     assert lab.run(source, options=options)["skipped"] == {"not returned by PubMed": 1}
+    eutils_server.add(2, date(2020, 1, 1))
+    assert lab.run(source, options=options)["counts"]["documents"] == 1
     asked = len(eutils_server.requests)
     lab.run(source, options=options)
     assert (lab.pairs(), len(eutils_server.requests)) == ([(1, "OPTN", "TBK1")], asked)

@@ -91,6 +91,13 @@ def test_deletions_that_could_not_be_had_are_taken_up_by_the_next_run(lab, site)
     assert held(lab) == []
 
 
+def test_a_paper_deleted_long_ago_goes_even_if_a_file_brings_it_later(lab, site):
+    lab.run("pubmed", options=site.options)
+    lab.run(lab.jsonl("a.jsonl", {99_999_999: "On NLM's list.", 1: "Not on it."}))
+    lab.run("pubmed", options=site.options)
+    assert held(lab) == [1]
+
+
 def test_with_one_mirror_given_the_other_default_is_left_out(lab, site, monkeypatch):
     monkeypatch.setattr("miner.sources.bulk.DEFAULT_URL", site.bulk.url)
     monkeypatch.setattr("miner.sources.entrez.DEFAULT_URL", site.entrez.url)

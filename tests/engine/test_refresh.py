@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -95,7 +96,7 @@ def test_a_run_with_the_reranker_also_reranks_what_was_mined_without(mined):
         (1,),
         (9,),
     ]
-    assert "outdate the stored evidence" in summary["notes"][0]
+    assert "outdated all stored evidence" in summary["notes"][0]
 
 
 def test_a_new_reranker_redoes_only_the_evidence(mined):
@@ -152,3 +153,56 @@ def test_downloads_keep_biogrid_current_but_new_names_wait_for_refresh(lab, monk
     stale = miner(*command)
     assert stale.code == 3
     assert "using the copy of" in stale.out
+
+
+def test_a_plain_run_keeps_the_stores_words_and_prior_until_told_to_drop_them(mined):
+    changed_inputs(mined.folder)
+    refresh(mined, "--words", mined.folder / "words.txt", "--prior", "0.3")
+    source, added = mined.jsonl("b.jsonl", {9: ""}), (3, "CEP55", "PLK1")
+    assert mined.run(source)["settings"]["prior"] == 0.3
+    assert added in mined.pairs()
+    assert mined.run(source, options=(*QUICK, "--defaults"))["settings"]["prior"] == 0.05
+    assert added not in mined.pairs()
+
+
+def test_a_new_prior_does_not_move_a_gate_that_was_given(mined):
+    refresh(mined, "--gate", "0.5", "--prior", "0.3")
+    assert refresh(mined, "--prior", "0.001") == []
+    assert mined.pairs() == [(1, "OPTN", "TBK1")]
+
+
+def test_refresh_needs_no_reference_file_that_it_does_not_change(lab):
+    biogrid, genes = (shutil.copy(file, lab.folder) for file in (BIOGRID, GENES))
+    papers = {1: claim("MDM2", "p53"), 2: claim("TBK1", "OPTN")}
+    lab.run(lab.jsonl("a.jsonl", papers), options=(*QUICK, "--biogrid", biogrid, "--genes", genes))
+    Path(biogrid).unlink()
+    Path(genes).unlink()
+    assert refresh(lab, "--gate", "0") == ["evidence"]
+    assert lab.rows("SELECT pmid FROM novel") == [(2,)]
+    assert refresh(lab, "--biogrid", write_biogrid(lab.folder / "b", [Pair(29110, 10133)])) == []
+    assert lab.rows("SELECT pmid FROM novel") == [(1,)]
+
+
+def test_a_new_biogrid_does_not_bring_in_a_changed_gene_info(lab):
+    changed_inputs(lab.folder)
+    genes = shutil.copy(GENES, lab.folder)
+    lab.run(lab.jsonl("a.jsonl", PAPERS), options=(*QUICK, "--genes", genes))
+    shutil.copy(lab.folder / "gene_info", genes)
+    assert refresh(lab, "--biogrid", BIOGRID) == []
+    assert refresh(lab) == list(LAYERS[1:])
+
+
+def test_a_lost_layer_is_made_again(mined):
+    before = mined.contents()
+    shutil.rmtree(mined.store / "evidence")
+    assert refresh(mined) == ["evidence"]
+    assert mined.contents() == before
+
+
+def test_a_run_that_can_mine_nothing_changes_no_setting(mined, site):
+    before, wrong = mined.contents(), (*site.options, "--gate", "0.99", "--prior", "0.001")
+    dates = ("--since", "2026-02-01", "--until", "2026-01-01")
+    assert miner(*mined.arguments("pubmed", options=(*wrong, *dates))).code == 2
+    assert miner(*mined.arguments("pubmed", options=(*wrong, "--query", "(p53"))).code == 2
+    assert miner(*mined.arguments(BIOGRID, options=wrong)).code == 1
+    assert mined.contents() == before

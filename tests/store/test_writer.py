@@ -33,20 +33,23 @@ def test_outdated_files_go_after_their_grace_and_nothing_else_does(lab, monkeypa
     source = lab.jsonl("a.jsonl", {1: claim("TBK1", "OPTN")})
     lab.run(source, options=(*QUICK, "--gate", "0"))
     lab.run(source)
-    before, own = lab.contents(), lab.store / "notes.txt"
-    own.write_text("mine")
+    before, own = lab.contents(), [lab.store / n / "my.parquet" for n in ("tables", "downloads")]
+    for path in own:
+        path.parent.mkdir(exist_ok=True)
+        path.touch()
     assert len(list((lab.store / "evidence").iterdir())) > 1
     monkeypatch.setattr(sweep, "GRACE_SECONDS", -1)
     lab.run(source)
     assert len(list((lab.store / "evidence").iterdir())) == 1
-    assert (lab.contents(), own.read_text()) == (before, "mine")
+    assert lab.contents() == before
+    assert all(path.exists() for path in own)
 
 
 def test_a_store_whose_first_run_failed_can_be_queried(lab):
     result = miner(*lab.arguments(lab.jsonl("a.jsonl", {1: ""})), "--biogrid", lab.folder / "none")
     assert result.code == 1
     assert lab.rows("SELECT outcome, (SELECT count(*) FROM novel) FROM runs") == [("failed", 0)]
-    assert (lab.ask("status").code, lab.ask("refresh").code) == (0, 2)
+    assert (lab.ask("status").code, lab.ask("refresh").code) == (0, 1)
 
 
 def test_a_folder_with_a_users_own_documents_is_not_taken_over(lab):

@@ -79,6 +79,10 @@ def write_data(folder):
         for part, pmids in {"train": range(40, 70), "devel": leaked}.items():
             files = {name: text for pmid in pmids for name, text in _events(pmid).items()}
             write_archive(folder / "corpora" / corpus / f"{part}.tar.gz", files)
+    (folder / "corpora" / "five").mkdir()
+    unified = "".join(map(_unified, [71, *leaked]))
+    path = folder / "corpora" / "five" / "AImed-learning-format.xml.gz"
+    path.write_bytes(gzip.compress(f"<corpus>{unified}</corpus>".encode()))
     for part in ("train", "dev", "test"):
         files = {"1.conllu": CONLLU * 4, "1.tree": PENN * 4}
         write_archive(folder / "treebanks" / "craft" / f"{part}.tar.gz", files)
@@ -102,6 +106,13 @@ def _pubtator(pmid):
     title, abstract = text.split("\n")
     rows = [f"{pmid}\t{a}\t{b}\t{text[a:b]}\tGene\t{gene}\n" for a, b, gene in mentions]
     return f"{pmid}|t|{title}\n{pmid}|a|{abstract}\n{''.join(rows)}{pmid}\tPPI\t1\t2\n\n"
+
+
+def _unified(pmid):
+    return f"""<document origId="{pmid}"><sentence text="It begins here."/>
+        <sentence text="Aa binds Bb.">
+        <entity id="a" charOffset="0-1" text="Aa"/><entity id="b" charOffset="9-10" text="Bb"/>
+        <pair e1="a" e2="b" interaction="True"/></sentence></document>"""
 
 
 def _events(pmid):

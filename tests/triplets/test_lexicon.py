@@ -57,5 +57,5 @@ def test_a_missing_or_undecodable_file_is_named(path):
     with pytest.raises(InputError, match=r"words\.txt: .*No such file"):
         load_lexicon(path)
     path.write_bytes(b"binding: h\xfcgs")
-    with pytest.raises(InputError, match=r"words\.txt: .*utf-8"):
+    with pytest.raises(InputError, match=r"words\.txt: .*UTF-8"):
         load_lexicon(path)
