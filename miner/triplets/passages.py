@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ from miner.triplets.words import Sentence, mask
 MAX_WORDS = 250
 MAX_MENTIONS = 50
 MAX_INTERACTION_WORDS = 25
+MAX_TRIPLETS_A_PAPER = 50_000
+MAX_TRIPLETS_A_SHARD = 1_000_000
 
 
 class Passage(NamedTuple):
@@ -41,9 +44,11 @@ def find_passages(
     """Return the passages in document order, and a count of what was over a limit."""
     capped: Counter[str] = Counter()
     passages = []
+    in_shard = 0
     titles, abstracts = documents["title"], documents["abstract"]
     for record, found in _papers_with_two_genes(mentions):
         title, abstract = titles[record].as_py(), abstracts[record].as_py()
+        in_paper = 0
         text, disjoint = f"{title} {abstract}", _disjoint(found)
         capped["mentions that overlap another"] += len(found) - len(disjoint)
         for (start, end), inside in _by_sentence(split_sentences(title, abstract), disjoint):
@@ -59,10 +64,12 @@ def find_passages(
                 continue
             rows = [mention.row for mention in inside]
             passage = Passage(record, start, text[start:end], sentence, offsets, rows, interactors)
-            if excess := _excess(passage):
-                capped[f"sentences of over {excess}"] += 1
+            triplets = comb(len(inside), 2) * len(interactors)
+            if excess := _excess(passage, in_paper + triplets, in_shard + triplets):
+                capped[f"sentences {excess}"] += 1
             else:
                 passages.append(passage)
+                in_paper, in_shard = in_paper + triplets, in_shard + triplets
     return passages, +capped
 
 
@@ -103,11 +110,15 @@ def _by_sentence(
             first, opened = last, None
 
 
-def _excess(passage: Passage) -> str | None:
+def _excess(passage: Passage, in_paper: int, in_shard: int) -> str | None:
     if len(passage.offsets) > MAX_WORDS:
-        return f"{MAX_WORDS} words"
+        return f"of over {MAX_WORDS} words"
     if len(passage.rows) > MAX_MENTIONS:
-        return f"{MAX_MENTIONS} mentions"
+        return f"of over {MAX_MENTIONS} mentions"
     if len(passage.interactors) > MAX_INTERACTION_WORDS:
-        return f"{MAX_INTERACTION_WORDS} interaction words"
+        return f"of over {MAX_INTERACTION_WORDS} interaction words"
+    if in_paper > MAX_TRIPLETS_A_PAPER:
+        return f"past a paper's {MAX_TRIPLETS_A_PAPER:,} triplets"
+    if in_shard > MAX_TRIPLETS_A_SHARD:
+        return f"past a shard's {MAX_TRIPLETS_A_SHARD:,} triplets"
     return None

@@ -84,3 +84,11 @@ def test_offsets_count_characters_not_bytes():
 def test_a_given_mention_that_ends_in_a_space_keeps_its_sentence():
     shard = Shard("Title|[A=1] binds [B =2]")
     assert len(shard.passages) == 1
+
+
+@pytest.mark.parametrize(("scope", "kept"), [("paper", [0, 0, 1, 1]), ("shard", [0, 0])])
+def test_sentences_past_the_budget_of_triplets_are_counted(monkeypatch, scope, kept):
+    monkeypatch.setattr(f"miner.triplets.passages.MAX_TRIPLETS_A_{scope.upper()}", 2)
+    shard = Shard(*["Title|" + "Then [A=1] binds [B=2]. " * 3] * 2)
+    assert [passage.record for passage in shard.passages] == kept
+    assert shard.capped == {f"sentences past a {scope}'s 2 triplets": 6 - len(kept)}
