@@ -14,9 +14,12 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from miner.errors import MinerError
-from miner.triplets.words import NO_GENE, Sentence
+from miner.triplets.words import CUES, NO_CUE, NO_GENE, Sentence
 
 MAX_PIECES = 512
+_CUE_SCALE = (
+    10  # Lets vectors that start at zero grow to the size of the states in a short training.
+)
 _HUB_FILES = ["config.json", "model.safetensors", "tokenizer*.json", "vocab.*", "merges.txt"]
 
 
@@ -27,7 +30,12 @@ class Pieces(NamedTuple):
     present: Tensor  # [B, T], false in the padding
     word: Tensor  # [B, T], the word that a piece belongs to, or -1
     genes: Tensor  # [B, W]
+    cues: Tensor  # [B, W]
     lengths: Tensor  # [B], in words
+
+    def spread(self, values: Tensor) -> Tensor:
+        """Give each piece its word's value [B, W]; those of no word get 0."""
+        return values.gather(1, self.word.clamp(min=0)) * (self.word >= 0)
 
     def membership(self) -> Tensor:
         """[B, W, T]: whether a piece belongs to a word."""
@@ -52,6 +60,9 @@ class Encoder(nn.Module):
         self.upper = pretrained.encoder.layer[parser_layers:]
         # Tells a masked name from the ordinary word that stands in for it.
         self.marker = nn.Parameter(torch.randn(self.size) * 0.02)
+        # A general vocabulary cuts "deacetylates" into scraps, and has never seen a user's words,
+        # so the upper layers are told what the lexicon knows.
+        self.cues = nn.Parameter(torch.zeros(len(CUES), self.size))
 
     def fingerprint(self) -> str:
         """Identifies the pretrained encoder, whether it was saved as float32 or float16."""
@@ -64,27 +75,31 @@ class Encoder(nn.Module):
         )
         lengths = np.array([len(sentence.words) for sentence in sentences])
         genes = np.full((len(sentences), lengths.max()), NO_GENE)
-        for row, sentence in zip(genes, sentences, strict=True):
-            row[: len(sentence.genes)] = sentence.genes
+        cues = np.full_like(genes, NO_CUE)
+        for row, sentence in enumerate(sentences):
+            genes[row, : len(sentence.genes)] = sentence.genes
+            for position, cue in sentence.cues:
+                cues[row, position] = cue
         word = np.array([encoding.word_ids for encoding in encodings], dtype=float)
         arrays = (
             np.array([encoding.ids for encoding in encodings]),
             np.array([encoding.attention_mask for encoding in encodings], dtype=bool),
             np.nan_to_num(word, nan=-1).astype(np.int64),
             genes,
+            cues,
             lengths,
         )
         return Pieces(*(torch.from_numpy(array).to(self.marker.device) for array in arrays))
 
     def run_lower(self, pieces: Pieces) -> Tensor:
         """Piece states [B, T, d] after the parser's layers."""
-        masked = (pieces.genes.gather(1, pieces.word.clamp(min=0)) != NO_GENE) & (pieces.word >= 0)
+        masked = pieces.spread(pieces.genes) != NO_GENE
         vectors = self.embeddings.word_embeddings(pieces.ids) + masked[..., None] * self.marker
         return _run(self.lower, self.embeddings(inputs_embeds=vectors), pieces)
 
     def run_upper(self, states: Tensor, pieces: Pieces) -> Tensor:
         """Piece states [B, T, d] after the remaining layers."""
-        return _run(self.upper, states, pieces)
+        return _run(self.upper, states + _CUE_SCALE * self.cues[pieces.spread(pieces.cues)], pieces)
 
 
 def _run(layers: nn.ModuleList, states: Tensor, pieces: Pieces) -> Tensor:

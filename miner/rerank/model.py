@@ -22,14 +22,14 @@ SHAPE_FILE = "shape.json"
 # The parameters that each training step tunes, and so those that each weights file holds.
 PARTS = {
     "parser": ("encoder.marker", "encoder.lower.", "parser."),
-    "reranker": ("encoder.upper.", "head."),
+    "reranker": ("encoder.cues", "encoder.upper.", "head."),
 }
 
 
 @dataclass(frozen=True)
 class Shape:
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    parser_layers: int = 1
+    parser_layers: int = 3
     parser_size: int = 192
     size: int = 128
     branches: int = 2

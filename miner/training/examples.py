@@ -10,7 +10,7 @@ from miner.bayes.gate import Survivors, best_triplets, pass_gate
 from miner.bayes.network import Network
 from miner.training.papers import Paper
 from miner.triplets.extraction import extract_triplets
-from miner.triplets.lexicon import load_lexicon
+from miner.triplets.lexicon import JOINING_KINDS, load_lexicon
 from miner.triplets.passages import find_passages
 
 # A bag is the candidates of one true relation, and is numbered from 0. These are in none.
@@ -58,7 +58,7 @@ class Examples:
             for record, a, b, kind in zip(*columns.values(), strict=True)
         ]
         for record, offsets, kind in rows:
-            if not self.papers[record].labels_binding and kind in ("binding", "complex"):
+            if not self.papers[record].labels_binding and kind in JOINING_KINDS:
                 bags.setdefault((record, offsets), UNKNOWN)
         return np.array([bags.get(row[:2], FALSE) for row in rows], dtype=int)
 

@@ -17,6 +17,9 @@ from miner.training.calibration import fit_ratio, true_share
 from miner.training.descent import Schedule, descend
 from miner.training.evaluation import score_relations
 from miner.training.examples import FALSE, Examples
+from miner.training.negation import negate
+from miner.triplets.lexicon import load_lexicon
+from miner.triplets.words import Sentence
 
 _BATCH_WORDS = 500
 _HEAD_WORDS = 100_000
@@ -60,19 +63,18 @@ def train_reranker(
     schedule: Schedule,
     checkpoint: Path,
 ) -> None:
-    candidates = training.survivors(network)
-    pool, device = training.with_sentences(candidates), model.encoder.marker.device
+    sentences, pairs, bags, ratios = _with_negations(training, network)
+    device = model.encoder.marker.device
     with torch.no_grad(), autocast(device):
         batches = [
-            _Batch(model.eval().parse(sentences), pairs.to(device), rows)
-            for sentences, rows, pairs in batch_pairs(pool.sentences, pool.pairs, _BATCH_WORDS)
+            _Batch(model.eval().parse(batch), local.to(device), rows)
+            for batch, rows, local in batch_pairs(sentences, pairs, _BATCH_WORDS)
         ]
-    bags, ratios = candidates["bag"].to_numpy(), candidates["bn_llr"].to_numpy()
     loss = _BagLoss(bags, first_guess=ratios - 2)
     # One sentence is enough for a bag, so the others would teach nothing. Each also counts as true
     # as far as the network believes it, from even odds.
     beliefs = torch.from_numpy(expit(ratios) * (bags != FALSE)).float().to(device)
-    scale = len(batches) / len(candidates)
+    scale = len(batches) / len(pairs)
 
     survivors = held_out.survivors(network)
     checked = held_out.with_sentences(survivors)
@@ -87,6 +89,26 @@ def train_reranker(
 
     memory = torch.from_numpy(loss.odds)
     descend(model, "reranker", batches, batch_loss, schedule, checkpoint, report, memory)
+
+
+def _with_negations(
+    training: Examples, network: Network
+) -> tuple[list[Sentence], np.ndarray, np.ndarray, np.ndarray]:
+    """The survivors' sentences, pairs, bags and ratios, and a false copy of each plain true one."""
+    survivors = training.survivors(network)
+    pool, verbs = training.with_sentences(survivors), load_lexicon()
+    bags, ratios = survivors["bag"].to_numpy(), survivors["bn_llr"].to_numpy()
+    sentences, added = list(pool.sentences), []
+    for index, first, second in pool.pairs[bags != FALSE].tolist():
+        if negated := negate(sentences[index], first, second, verbs, choice=index):
+            added.append((len(sentences), first, negated[1]))
+            sentences.append(negated[0])
+    return (
+        sentences,
+        np.array([*pool.pairs, *added]),
+        np.pad(bags, (0, len(added)), constant_values=FALSE),
+        np.pad(ratios, (0, len(added))),
+    )
 
 
 def calibrate_reranker(model: Model, network: Network, held_out: Examples) -> Calibration:

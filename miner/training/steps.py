@@ -56,7 +56,7 @@ class Training:
             model.to(choose_device(self.device)),
             [sentence for sentence in sentences if sentence.pmid not in scored],
             read_craft(craft / "dev.tar.gz")[::4],
-            Schedule(self.epochs or 6, encoder_rate=2e-4, head_rate=2e-3, seed=self.seed),
+            Schedule(self.epochs or 7, encoder_rate=2e-4, head_rate=2e-3, seed=self.seed),
             checkpoint,
         )
         for outdated in (CALIBRATION_FILE, "reranker.safetensors"):

@@ -44,7 +44,7 @@ def _locate(passages: list[Passage]) -> tuple[np.ndarray, Positions]:
             (passage.record, start + first, start + second, start + word, start, start + len(genes))
             for first, second in combinations(passage.sentence.proteins(), 2)
             if genes[first] != genes[second]
-            for word in passage.interactors
+            for word, _ in passage.sentence.cues
         ]
         start += len(genes)
     records, *positions = np.array(rows, dtype=np.int64).reshape(-1, 6).T

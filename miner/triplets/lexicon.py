@@ -7,6 +7,8 @@ from miner.errors import InputError
 
 Lexicon = dict[str, str]
 
+JOINING_KINDS = ("binding", "complex")  # Every other kind is a modification.
+
 _SHIPPED = Path(__file__).with_name("lexicon.txt")
 _LINE = re.compile(r"(\w[\w -]*?)\s*:([\w\s,;]*\w[\s,;]*)")
 

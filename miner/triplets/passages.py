@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 
 from miner.tagging.sentences import Span, split_sentences
-from miner.triplets.lexicon import Lexicon
-from miner.triplets.words import Sentence, mask
+from miner.triplets.lexicon import JOINING_KINDS, Lexicon
+from miner.triplets.words import JOINS, MODIFIES, Sentence, mask
 
 # The work for a sentence grows with the square of its mentions and the cube of its length.
 MAX_WORDS = 250
@@ -28,7 +28,6 @@ class Passage(NamedTuple):
     sentence: Sentence
     offsets: list[int]  # Of each word, in title + " " + abstract.
     rows: list[int]  # For each masked word, its row in the mentions table.
-    interactors: list[int]  # Positions of the interaction words.
 
 
 class _Mention(NamedTuple):
@@ -55,16 +54,18 @@ def find_passages(
             if len({mention.gene for mention in inside}) < 2:
                 continue
             sentence, offsets = mask(text, start, end, (mention[:3] for mention in inside))
-            interactors = [
-                position
+            cues = [
+                (position, JOINS if lexicon[word.lower()] in JOINING_KINDS else MODIFIES)
                 for position, word in enumerate(sentence.words)
                 if word.lower() in lexicon and not sentence.genes[position]
             ]
-            if not interactors:
+            if not cues:
                 continue
             rows = [mention.row for mention in inside]
-            passage = Passage(record, start, text[start:end], sentence, offsets, rows, interactors)
-            triplets = comb(len(inside), 2) * len(interactors)
+            passage = Passage(
+                record, start, text[start:end], sentence._replace(cues=cues), offsets, rows
+            )
+            triplets = comb(len(inside), 2) * len(cues)
             if excess := _excess(passage, in_paper + triplets, in_shard + triplets):
                 capped[f"sentences {excess}"] += 1
             else:
@@ -115,7 +116,7 @@ def _excess(passage: Passage, in_paper: int, in_shard: int) -> str | None:
         return f"of over {MAX_WORDS} words"
     if len(passage.rows) > MAX_MENTIONS:
         return f"of over {MAX_MENTIONS} mentions"
-    if len(passage.interactors) > MAX_INTERACTION_WORDS:
+    if len(passage.sentence.cues) > MAX_INTERACTION_WORDS:
         return f"of over {MAX_INTERACTION_WORDS} interaction words"
     if in_paper > MAX_TRIPLETS_A_PAPER:
         return f"past a paper's {MAX_TRIPLETS_A_PAPER:,} triplets"

@@ -1,11 +1,12 @@
 """A sentence as words, with each protein mention masked as one word."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 NO_GENE = 0
 MASK = "protein"
+NO_CUE, JOINS, MODIFIES = CUES = range(3)
 
 _WORD = re.compile(r"\d+(?:\.\d+)+|\w+|\S")
 
@@ -13,6 +14,7 @@ _WORD = re.compile(r"\d+(?:\.\d+)+|\w+|\S")
 class Sentence(NamedTuple):
     words: list[str]
     genes: list[int]  # For each word, the gene that it masks, or NO_GENE.
+    cues: Sequence[tuple[int, int]] = ()  # Each interaction word's position, and which of CUES.
 
     def proteins(self) -> list[int]:
         """The positions of the masked words."""
