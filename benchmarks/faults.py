@@ -16,15 +16,15 @@ def main() -> None:
     rounds = parser.parse_args().rounds
     # A round without Ray or torch takes a fifth of the time, so those are played more often.
     order = [*FAULTS, *[fault for fault, options in FAULTS.items() if options == QUICK] * 3]
-    played, struck = Counter[str](), Counter[str]()
+    played = Counter[str]()
     with tempfile.TemporaryDirectory() as folder:
         trial = FaultTrial(Lab(Path(folder)))
         for seed, fault in zip(range(1000, 1000 + rounds), cycle(order)):
             played[fault] += 1
-            struck[fault] += trial.play(fault, seed)
+            trial.play(fault, seed)
     print(f"All {rounds} rounds ended with the rows of a clean run.")
     for fault, count in played.items():
-        print(f"{fault:<20}{count:>4} rounds, {struck[fault]:>3} struck before the run ended")
+        print(f"{fault:<20}{count:>4} rounds")
 
 
 if __name__ == "__main__":

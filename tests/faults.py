@@ -29,7 +29,8 @@ FAULTS = {
 }
 # Commits follow every file, so that faults often land inside one.
 _LAUNCHER = """
-import sys
+import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
 from miner.cli.app import main
 from miner.engine import assembly
 assembly._COMMIT_SECONDS = assembly._WORK_FOR_EACH_COMMIT = 0
@@ -65,14 +66,19 @@ class FaultTrial:
         ]
 
     def play(self, fault, seed):
-        """Return whether the fault struck before the run ended. Asserts that nothing was harmed."""
-        rng, options = random.Random(seed), FAULTS[fault]
-        expected, seconds = self._clean_run(options)
+        """Assert that the fault harms nothing. If the run ends first, strike earlier."""
+        rng = random.Random(seed)
+        delay = rng.uniform(0, self._clean_run(FAULTS[fault])[1])
+        assert any(self._try(fault, delay * 0.7**tries, rng) for tries in range(8))
+
+    def _try(self, fault, delay, rng):
+        options = FAULTS[fault]
+        expected, _ = self._clean_run(options)
         lab = self.lab.other("round")
         if rng.random() < 0.5:  # The run must then also redo stored shards for its gate.
             lab.run(*self.files[:3], options=(*QUICK, "--gate", "0.3"))
         process = self._launch(lab, options, fault, rng)
-        struck = _strike(process, fault, rng.uniform(0, seconds))
+        struck = _strike(process, fault, delay)
         result = finish(process)
         assert "Traceback" not in result.err, result.err
         if (lab.store / "manifest.json").exists():
@@ -92,6 +98,7 @@ class FaultTrial:
     def _clean_run(self, options):
         if options not in self._clean:
             lab = self.lab.other(f"clean{len(self._clean)}")
+            self.lab.other("warm").run(self.files[0])  # Compiles the reference data.
             process, started = self._launch(lab, options), time.monotonic()
             result = finish(process)
             assert result.code == 0, result.err

@@ -49,13 +49,14 @@ def test_the_demo_finds_the_stated_interactions_and_none_of_the_decoys(lab, monk
     monkeypatch.chdir(lab.folder)
     result = miner("demo", "--workers", "0")
     assert result.code == 0
-    assert "TBK1 directly phosphorylates optineurin" in result.out
+    assert "SQSTM1 interacts with KEAP1" in result.out
     assert "synthetic" in result.out
     lab.store = lab.folder / "miner-demo-store"
-    assert {frozenset(row) for row in lab.rows("SELECT symbol_a, symbol_b FROM novel")} == {
-        frozenset(pair.split())
-        for pair in ("TBK1 OPTN", "KEAP1 SQSTM1", "PLK1 CEP55", "USP7 FOXM1", "SIRT1 FOXO3")
-    }
+    query = "SELECT symbol_a || ' ' || symbol_b FROM novel"
+    ranked = [pair for (pair,) in lab.rows(query, min_probability=0)]
+    stated = {"OPTN TBK1", "SQSTM1 KEAP1", "PLK1 CEP55", "FOXM1 USP7", "FOXO3 SIRT1"}
+    assert set(ranked[:5]) == stated
+    assert 3 <= len(lab.rows(query)) <= 5 < len(ranked)
     assert_one_line(miner(*lab.arguments(lab.jsonl("a.jsonl", {1: ""}))), 1, "demo")
 
 

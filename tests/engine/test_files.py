@@ -120,3 +120,15 @@ def test_the_reference_file_gives_all_its_papers_and_no_pair_that_biogrid_has(la
     assert len(novel) > 10
     assert len(known & mined) > 100
     assert not known & novel
+
+
+def test_at_the_defaults_only_a_stated_interaction_is_novel(lab):
+    sentences = {
+        1: "We show that TBK1 directly interacts with OPTN.",
+        2: "We show that PLK1 does not bind CEP55.",
+        3: "High expression of the proteins USP7 and FOXM1 was associated with poor survival.",
+        4: "The proteins SIRT1, FOXO3 and KEAP1 all bind to chromatin.",
+    }
+    lab.run(lab.jsonl("a.jsonl", sentences), options=("--workers", "0", "--gate", "0"))
+    assert {pmid for pmid, *_ in lab.pairs()} == set(sentences)
+    assert lab.rows("SELECT pmid FROM novel") == [(1,)]

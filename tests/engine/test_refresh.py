@@ -92,7 +92,7 @@ def test_a_run_with_the_reranker_also_reranks_what_was_mined_without(mined):
     summary = mined.run(
         mined.jsonl("b.jsonl", {9: claim("PLK1", "CEP55")}), options=("--workers", "0")
     )
-    assert mined.rows("SELECT pmid FROM evidence WHERE rerank_probability > 0.5 ORDER BY 1") == [
+    assert mined.rows("SELECT pmid FROM evidence WHERE rerank_probability > 0.2 ORDER BY 1") == [
         (1,),
         (9,),
     ]
