@@ -6,7 +6,9 @@ import queue
 import signal
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from typing import Any
+from unittest import mock
 
 from miner.engine.job import Job
 from miner.engine.worker import Outcome, Task, Worker
@@ -141,6 +143,15 @@ class _Crew:
                 log.warning("A worker died (%s); its shard goes to another", cause)
 
 
+def without_api_server() -> AbstractContextManager[object]:
+    """Start Ray without the process that is left of its dashboard when that is turned off.
+
+    It serves only usage reports, and asks the clouds' metadata addresses where it is running even
+    when those are disabled (usage_stats_head.py in Ray 2.61). Ray has no option to leave it out.
+    """
+    return mock.patch("ray._private.services.start_api_server", return_value=("", None))
+
+
 def _start_ray(job: Job) -> Any:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     if job.ray_address is None:
@@ -158,7 +169,8 @@ def _start_ray(job: Job) -> Any:
         }
     on_stop = signal.getsignal(signal.SIGTERM)
     try:
-        ray.init(job.ray_address or "local", **options)
+        with without_api_server():
+            ray.init(job.ray_address or "local", **options)
     except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
         raise MinerError(
             f"cannot use Ray at {job.ray_address or 'this machine'}: {error}"

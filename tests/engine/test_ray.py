@@ -19,11 +19,13 @@ from tests.lab import claim, random_text
 _CLUSTER = """
 import json, sys
 from ray.cluster_utils import Cluster
+from miner.engine.cluster import without_api_server
 cluster, small = Cluster(), {"object_store_memory": 100 << 20, "include_dashboard": False}
-nodes = [
-    cluster.add_node(num_cpus=cpus, num_gpus=gpus, **small)
-    for cpus, gpus in json.loads(sys.argv[1])
-]
+with without_api_server():
+    nodes = [
+        cluster.add_node(num_cpus=cpus, num_gpus=gpus, **small)
+        for cpus, gpus in json.loads(sys.argv[1])
+    ]
 cluster.wait_for_nodes()
 raylets = [node.all_processes["raylet"][0].process.pid for node in nodes]
 print(json.dumps([cluster.address, raylets]), flush=True)
@@ -66,17 +68,20 @@ def has_torch(process):
 def test_a_default_run_uses_actors_on_loopback_and_gives_the_rows_of_no_workers(lab):
     files = many_files(lab)
     process = spawn(*lab.arguments(*files, options=()))
-    listening, actors, family = set(), set(), set()
+    listening, actors, family, programs = set(), set(), set(), set()
     while process.poll() is None:
         with suppress(psutil.Error):
             actors |= set(actors_under(process.pid))
             family |= {parent := psutil.Process(process.pid), *parent.children(recursive=True)}
         for member in family:
             with suppress(psutil.Error):
+                programs |= {part.rpartition("/")[2] for part in member.cmdline()}
                 listening |= {c.laddr.ip for c in member.net_connections() if c.status == "LISTEN"}
         time.sleep(0.2)
     assert finish(process).code == 0
     assert len(actors) >= min(2, len(os.sched_getaffinity(0)))
+    assert "raylet" in programs
+    assert "dashboard.py" not in programs  # It would ask the clouds' metadata addresses.
     assert listening
     assert all(ip_address(ip.removeprefix("::ffff:")).is_loopback for ip in listening), listening
     assert lab.rows("SELECT bool_and(rerank_probability IS NOT NULL) FROM evidence") == [(True,)]
