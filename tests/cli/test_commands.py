@@ -16,7 +16,9 @@ from tests.pubmed import article
 @pytest.fixture
 def mined(lab):
     lab.run(
-        lab.jsonl("a.jsonl", {1: claim("MDM2", "p53"), 2: "The kinase TBK1 phosphorylates OPTN."})
+        lab.jsonl(
+            "a.jsonl", {1: claim("MDM2", "p53"), 2: "The kinase TBK1 directly interacts with OPTN."}
+        )
     )
     lab.run(lab.jsonl("b.jsonl", {3: "The protein USP7 interacts with FOXM1."}))
     return lab
@@ -78,7 +80,7 @@ def test_novel_is_ranked_with_whole_sentences_and_says_what_is_in_force(mined):
     probabilities = [float(line.split()[2]) for line in result.out.splitlines()[1:]]
     assert len(probabilities) == 2
     assert probabilities == sorted(probabilities, reverse=True)
-    assert "The kinase TBK1 phosphorylates OPTN.\n" in result.out
+    assert "The kinase TBK1 directly interacts with OPTN.\n" in result.out
     assert "prior 0.05" in result.err
     assert BIOGRID.name in result.err
 
