@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 
 from miner.bayes.gate import Survivors, pass_gate
 from miner.bayes.network import Network, load_network
+from miner.engine.heap import keep_freed_memory
 from miner.engine.job import Device
 from miner.engine.models import NETWORK_FILES, RERANKER_FILES, SHIPPED_MODEL, model_digest
 from miner.engine.stopwatch import Stopwatch
@@ -56,6 +57,7 @@ class Worker:
         self._model, self._encoder, self._device = model or SHIPPED_MODEL, encoder, device
 
     def mine(self, task: Task) -> Outcome:
+        keep_freed_memory()
         outcome = Outcome()
         if not self._layers.path("documents", NO_SHARD).exists():
             raise MinerError(f"a worker cannot see {self._layers.root}; all nodes must share it")

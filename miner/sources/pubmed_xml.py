@@ -165,6 +165,7 @@ def _without_asides(block: bytes) -> bytes:
 
 
 def _read_blocks(blocks: list[bytes], origin: str) -> Batch:
+    xml_skim.forget()
     return gather((item for block in blocks for item in _records(_without_asides(block))), origin)
 
 

@@ -145,3 +145,9 @@ def _year(published: bytes) -> int | None:
 @lru_cache(4096)
 def _publication_types(markup: bytes) -> tuple[str, ...]:
     return tuple(filter(None, map(_text, _TYPE.findall(markup))))
+
+
+def forget() -> None:
+    """Empty the caches, so that no chunk's cost depends on what was read before it."""
+    for cached in (_journal, _date, _year, _publication_types):
+        cached.cache_clear()

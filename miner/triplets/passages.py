@@ -1,5 +1,6 @@
 """The sentences that could state an interaction: two genes and an interaction word."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ MAX_MENTIONS = 50
 MAX_INTERACTION_WORDS = 25
 MAX_TRIPLETS_A_PAPER = 50_000
 MAX_TRIPLETS_A_SHARD = 1_000_000
+
+_LETTERS = re.compile(r"\w+")
 
 
 class Passage(NamedTuple):
@@ -53,6 +56,8 @@ def find_passages(
         for (start, end), inside in _by_sentence(split_sentences(title, abstract), disjoint):
             if len({mention.gene for mention in inside}) < 2:
                 continue
+            if lexicon.keys().isdisjoint(_LETTERS.findall(text[start:end].lower())):
+                continue  # Most sentences end here, before the cost of masking.
             sentence, offsets = mask(text, start, end, (mention[:3] for mention in inside))
             cues = [
                 (position, JOINS if lexicon[word.lower()] in JOINING_KINDS else MODIFIES)
