@@ -47,6 +47,7 @@ def lab(tmp_path, _lab_cache, _private_environment, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _private_environment(tmp_path_factory, monkeypatch):
+    monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))  # A clone may hold a user's miner-store.
     for name in ("BIOGRID", "GENES", "ORTHOLOGS"):
         monkeypatch.setenv(f"MINER_{name}_URL", f"http://127.0.0.1:9/{name}")
     monkeypatch.setenv("MINER_CACHE", str(tmp_path_factory.mktemp("cache")))
