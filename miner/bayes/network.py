@@ -9,10 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from miner.atomic import atomic_path
-from miner.errors import InputError
+from miner.model_folder import NETWORK_FILE, not_whole
 from miner.triplets.features import AMOUNTS, COMMAS, ORDERS, PREPOSITIONS
 
-NETWORK_FILE = "network.json"
 _NAMED_STATES = {
     "order": ORDERS,
     "comma": COMMAS,
@@ -81,4 +80,4 @@ def load_network(folder: Path) -> Network:
         saved = json.loads((folder / NETWORK_FILE).read_bytes())
         return Network(**saved | {"states": States(**saved["states"])})
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(folder, f"not a whole model folder: {error}") from error
+        raise not_whole(folder, error) from error

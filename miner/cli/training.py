@@ -54,7 +54,7 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Score a model on RegulaTome's dev set and on the treebanks' test parts, in percent."""
-    from miner.engine.models import SHIPPED_MODEL
+    from miner.model_folder import SHIPPED_MODEL
     from miner.training.scorecard import Scorecard
 
     card = Scorecard(data, model or SHIPPED_MODEL, encoder, device)

@@ -144,21 +144,7 @@ class Assembly:
         if unit.error:
             self.fail(unit.error)
             return
-        shards = []
-        for outcome in unit.outcomes:
-            if outcome.shard not in self._shard_ids:
-                self._account(outcome)
-                if outcome.shard is not None:
-                    self._shard_ids.add(outcome.shard)
-                    shards.append(
-                        Shard(
-                            outcome.shard,
-                            unit.origin,
-                            self.run.run,
-                            unit.nlm_rank,
-                            unit.from_entrez,
-                        )
-                    )
+        shards = self._new_shards(unit)
         # In this order, an interrupt between the lines can only make a later run look again.
         manifest = self.writer.manifest
         manifest.shards += shards
@@ -171,6 +157,20 @@ class Assembly:
         self.units_done += 1
         if time.monotonic() > self._next_commit:
             self.commit()
+
+    def _new_shards(self, unit: Unit) -> list[Shard]:
+        """Account for a unit's outcomes, except those of shards that the store already has."""
+        shards = []
+        for outcome in unit.outcomes:
+            if (shard := outcome.shard) in self._shard_ids:
+                continue
+            self._account(outcome)
+            if shard is not None:
+                self._shard_ids.add(shard)
+                shards.append(
+                    Shard(shard, unit.origin, self.run.run, unit.nlm_rank, unit.from_entrez)
+                )
+        return shards
 
     def _account(self, outcome: "Outcome") -> None:
         self.count_skipped(outcome.skipped, outcome.problems)

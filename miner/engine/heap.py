@@ -2,6 +2,7 @@
 
 import ctypes
 import platform
+from functools import cache
 
 # From mallopt(3).
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
@@ -9,6 +10,7 @@ _LARGEST_MMAP_THRESHOLD = 32 << 20
 _KEPT_BYTES = 256 << 20
 
 
+@cache  # Once in each process.
 def keep_freed_memory() -> None:
     """Otherwise glibc returns each shard's arrays to the system, and the next faults them in again.
 

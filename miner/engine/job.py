@@ -15,6 +15,7 @@ Command = Literal["run", "refresh", "demo"]
 Device = Literal["auto", "cpu", "cuda"]
 
 BULK_SOURCES = ("baseline", "updates")
+REMOTE_SOURCES = ("pubmed", *BULK_SOURCES)
 
 
 @dataclass(frozen=True)
@@ -86,5 +87,5 @@ class Job:
 
 def canonical_source(source: str) -> str:
     """A keyword in lower case (a folder named PubMed stays a folder), or a path with ~ expanded."""
-    is_keyword = source.lower() in ("pubmed", *BULK_SOURCES) and not Path(source).exists()
+    is_keyword = source.lower() in REMOTE_SOURCES and not Path(source).exists()
     return source.lower() if is_keyword else os.path.expanduser(source)  # noqa: PTH111

@@ -3,7 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 
-from miner.engine.job import BULK_SOURCES, Job
+from miner.engine.job import REMOTE_SOURCES, Job
 from miner.errors import InputError
 from miner.sources import entrez, files
 from miner.sources.scan import checked_window, today
@@ -16,7 +16,7 @@ def check_sources(job: Job) -> None:
     if job.query is not None:
         checked_query(job.query)
     checked_window(job.since, job.until, today())
-    if {"pubmed", *BULK_SOURCES}.isdisjoint(job.source):
+    if set(REMOTE_SOURCES).isdisjoint(job.source):
         _require_a_readable_file([Path(source) for source in job.source])
 
 

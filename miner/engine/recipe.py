@@ -4,14 +4,16 @@ import json
 import logging
 from pathlib import Path
 
+import pyarrow.parquet as pq
+
 from miner import rerank, tagging, triplets
 from miner.atomic import atomic_path
 from miner.bayes.network import load_network
 from miner.bayes.odds import logit
 from miner.cache import cache_dir, file_digest, remove_unused, text_digest
 from miner.engine.job import Job
-from miner.engine.models import NETWORK_FILES, RERANKER_FILES, SHIPPED_MODEL, model_digest
 from miner.errors import InputError, UsageError
+from miner.model_folder import NETWORK_FILES, RERANKER_FILES, SHIPPED_MODEL, model_digest
 from miner.reference.compile import Reference
 from miner.reference.organisms import Organism, find_organism
 from miner.store.manifest import TABLES_FOLDER, Recipe
@@ -85,8 +87,6 @@ def _takes_new_genes(job: Job, reference: Reference, kept: Recipe) -> bool:
 def _build_dictionary(version: str, genes: Path, names: Path | None) -> Path:
     path = cache_dir() / _DICTIONARIES / f"{version}.parquet"
     if not path.exists():
-        import pyarrow.parquet as pq
-
         from miner.tagging.dictionary import build_dictionary
         from miner.tagging.user_names import read_names
 

@@ -8,6 +8,7 @@ from miner.engine.job import Job
 from miner.errors import InputError
 from miner.reference.compile import Reference, load_reference
 from miner.reference.organisms import Organism
+from miner.reference.origins import is_url
 from miner.store.writer import Writer
 
 log = logging.getLogger(__name__)
@@ -20,7 +21,7 @@ def find_reference(job: Job, organism: Organism, writer: Writer) -> Reference:
     gone = [
         role
         for role, origin in origins.items()
-        if role in job.kept and "://" not in origin and not Path(origin).exists()
+        if role in job.kept and not is_url(origin) and not Path(origin).exists()
     ]
     if "genes" in gone:
         origins["genes"] = None  # The store keeps its dictionary.

@@ -5,6 +5,7 @@ from typing import Any
 
 from miner.engine.job import Command, Job
 from miner.errors import InputError
+from miner.reference.origins import is_url
 from miner.store.manifest import MANIFEST_FILE, load_manifest
 
 _FILES = ("names", "words", "model")
@@ -40,7 +41,7 @@ def make_job(command: Command, given: dict[str, Any], forget: bool = False) -> J
 
     # New genes outdate every mention, and NCBI's file changes daily, so they must be asked for.
     is_plain = given.keys() <= {"store", "workers", "ray_address", "device"}
-    asks_for_genes = "genes" in given and (is_refresh or "://" not in given["genes"])
+    asks_for_genes = "genes" in given and (is_refresh or not is_url(given["genes"]))
     return Job(
         command=command,
         renews_genes=asks_for_genes or (is_refresh and is_plain),

@@ -15,9 +15,9 @@ from miner.bayes.gate import Survivors, pass_gate
 from miner.bayes.network import Network, load_network
 from miner.engine.heap import keep_freed_memory
 from miner.engine.job import Device
-from miner.engine.models import NETWORK_FILES, RERANKER_FILES, SHIPPED_MODEL, model_digest
 from miner.engine.stopwatch import Stopwatch
 from miner.errors import InputError, MinerError
+from miner.model_folder import NETWORK_FILES, RERANKER_FILES, SHIPPED_MODEL, model_digest
 from miner.sources.batch import Chunk
 from miner.store.layers import Layers
 from miner.store.manifest import NO_SHARD

@@ -40,7 +40,7 @@ def resolve_origins(
     biogrid = biogrid or f"{_BIOGRID}/BIOGRID-ALL-LATEST.tab3.zip"
     if orthologs and not organism.relatives:
         log.warning("--orthologs is not used: it applies to human, mouse and rat only")
-    if _is_url(biogrid):
+    if is_url(biogrid):
         genes = genes or os.environ.get("MINER_GENES_URL") or _gene_info_url(organism)
         orthologs = orthologs or os.environ.get("MINER_ORTHOLOGS_URL")
         orthologs = orthologs or f"{_NCBI_GENE}/gene_orthologs.gz"
@@ -53,7 +53,7 @@ def resolve_origins(
 
 def local_copy(origin: str, role: Role, stale: list[str]) -> Path:
     """The file itself, or its cached download. Falling back on an old copy is noted in `stale`."""
-    if not _is_url(origin):
+    if not is_url(origin):
         return _existing(Path(origin))
     folder = cache_dir() / DOWNLOADS / text_digest(f"{role} {origin}")
     copy, receipt = folder / _file_name(origin), folder / ".receipt.json"
@@ -103,12 +103,12 @@ def _gene_info_url(organism: Organism) -> str:
     return f"{_NCBI_GENE}/GENE_INFO/{organism.gene_info_group}/{species}.gene_info.gz"
 
 
-def _is_url(origin: str) -> bool:
+def is_url(origin: str) -> bool:
     return re.match(r"[A-Za-z][A-Za-z0-9+]+://", origin) is not None
 
 
 def _absolute(origin: str) -> str:
-    return origin if _is_url(origin) else str(Path(origin).expanduser().absolute())
+    return origin if is_url(origin) else str(Path(origin).expanduser().absolute())
 
 
 def _existing(path: Path) -> Path:

@@ -12,13 +12,13 @@ from safetensors import SafetensorError
 from torch import Tensor, nn
 
 from miner.atomic import atomic_path
-from miner.errors import InputError, MinerError
+from miner.errors import MinerError
+from miner.model_folder import SHAPE_FILE, WEIGHTS_FILES, not_whole
 from miner.rerank.encoder import Encoder, Pieces
 from miner.rerank.pair_head import PairHead
 from miner.rerank.parser import Parser, Trees, TreeScores
 from miner.triplets.words import Sentence
 
-SHAPE_FILE = "shape.json"
 # The parameters that each training step tunes, and so those that each weights file holds.
 PARTS = {
     "parser": ("encoder.marker", "encoder.lower.", "parser."),
@@ -89,7 +89,7 @@ class Model(nn.Module):
 
     def save(self, folder: Path, part: str) -> None:
         weights = {key: value.detach().half().cpu() for key, value in self.part(part).items()}
-        with atomic_path(folder / f"{part}.safetensors") as draft:
+        with atomic_path(folder / WEIGHTS_FILES[part]) as draft:
             draft.write_bytes(safetensors.torch.save(weights))
         described = {"shape": asdict(self.shape), "encoder_digest": self.encoder.fingerprint()}
         with atomic_path(folder / SHAPE_FILE) as draft:
@@ -106,10 +106,8 @@ def load_model(folder: Path, encoder: str | None = None, parts: Sequence[str] = 
                 f"was trained on ({model.shape.encoder})"
             )
         for part in parts:
-            weights = safetensors.torch.load_file(folder / f"{part}.safetensors")
+            weights = safetensors.torch.load_file(folder / WEIGHTS_FILES[part])
             model.load_state_dict({key: weights[key] for key in model.part(part)}, strict=False)
     except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
-        raise InputError(
-            folder, f"not a whole model folder: {str(error).splitlines()[0]}"
-        ) from error
+        raise not_whole(folder, str(error).splitlines()[0]) from error
     return model.eval()

@@ -11,13 +11,13 @@ import torch
 
 from miner.atomic import atomic_path
 from miner.bayes.gate import Survivors
-from miner.errors import InputError, MinerError
+from miner.errors import MinerError
+from miner.model_folder import CALIBRATION_FILE, not_whole
 from miner.rerank.batching import batch_by_length
 from miner.rerank.device import autocast, choose_precision
 from miner.rerank.model import Model, load_model
 from miner.triplets.words import Sentence
 
-CALIBRATION_FILE = "calibration.json"
 _BATCH_WORDS = {"cpu": 2_000, "cuda": 32_000}
 
 
@@ -42,7 +42,7 @@ class Reranker:
         try:
             self.calibration = Calibration(**json.loads((folder / CALIBRATION_FILE).read_bytes()))
         except (OSError, ValueError, TypeError) as error:
-            raise InputError(folder, f"not a whole model folder: {error}") from error
+            raise not_whole(folder, error) from error
         self.model = load_model(folder, encoder).to(device)
         self.hardware = f"{device.type}, {str(choose_precision(device)).removeprefix('torch.')}"
 

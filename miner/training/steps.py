@@ -8,9 +8,9 @@ from pathlib import Path
 import torch
 
 from miner.bayes.network import load_network
+from miner.model_folder import CALIBRATION_FILE, WEIGHTS_FILES
 from miner.rerank.device import choose_device
 from miner.rerank.model import Model, Shape, load_model
-from miner.rerank.reranker import CALIBRATION_FILE
 from miner.training.corpora import Corpora
 from miner.training.descent import Schedule
 from miner.training.examples import Examples
@@ -59,7 +59,7 @@ class Training:
             Schedule(self.epochs or 7, encoder_rate=2e-4, head_rate=2e-3, seed=self.seed),
             checkpoint,
         )
-        for outdated in (CALIBRATION_FILE, "reranker.safetensors"):
+        for outdated in (CALIBRATION_FILE, WEIGHTS_FILES["reranker"]):
             (self.output / outdated).unlink(missing_ok=True)
         model.save(self.output, "parser")
         checkpoint.unlink()

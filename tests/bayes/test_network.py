@@ -8,9 +8,10 @@ import pytest
 from pgmpy.inference import VariableElimination
 from scipy.special import expit
 
-from miner.bayes.network import NETWORK_FILE, States, load_network
+from miner.bayes.network import States, load_network
 from miner.bayes.odds import logit
 from miner.errors import InputError
+from miner.model_folder import NETWORK_FILE
 from miner.training.network import CLASS, _DirichletScore, fit_states, learn_graph, tabulate
 from miner.triplets.features import AMOUNTS, COMMAS, ORDERS
 from tests.triplets.invented import Shard

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from miner.engine.models import SHIPPED_MODEL
 from miner.engine.worker import Worker
+from miner.model_folder import SHIPPED_MODEL
 from tests.biogrid import Gene, Pair, write_biogrid, write_gene_info, write_orthologs
 from tests.command import miner
 from tests.file_server import FileServer

@@ -6,8 +6,8 @@ import torch
 import transformers
 from torch.testing import assert_close
 
-from miner.engine.models import RERANKER_FILES, SHIPPED_MODEL
 from miner.errors import InputError, MinerError
+from miner.model_folder import RERANKER_FILES, SHIPPED_MODEL
 from miner.rerank.decoding import NO_PARENT
 from miner.rerank.encoder import MAX_PIECES
 from miner.rerank.model import PARTS, Shape, load_model

@@ -7,8 +7,8 @@ import pytest
 from typer.testing import CliRunner
 
 from miner.cli.app import app
-from miner.engine.models import NETWORK_FILES, RERANKER_FILES
 from miner.errors import InputError
+from miner.model_folder import NETWORK_FILES, RERANKER_FILES
 from miner.training import steps
 from tests.tiny_model import write_encoder
 
